@@ -34,12 +34,6 @@ linters:
           allow: [hanoibot/configs]
           deny:
             - { pkg: hanoibot, desc: configs imports nothing from the project }
-        wired:
-          files: ["**/internal/wired/**", "!$test"]
-          list-mode: lax
-          allow: [hanoibot/configs$]
-          deny:
-            - { pkg: hanoibot, desc: wired is the part of configs that is not public }
         driver:
           files: ["${config-path}/driver/*.go", "!$test"]
           list-mode: lax
@@ -48,13 +42,13 @@ linters:
         back-ends:
           files: ["**/driver/*/**", "!$test"]
           list-mode: lax
-          allow: [hanoibot/driver, hanoibot/internal/driver, hanoibot/configs, hanoibot/internal/wired]
+          allow: [hanoibot/driver, hanoibot/configs]
           deny:
             - { pkg: hanoibot, desc: "a back end imports only driver, its siblings and configs" }
         planner:
           files: ["**/planner/**", "!$test"]
           list-mode: lax
-          allow: [hanoibot/planner, hanoibot/internal/planner, hanoibot/driver$, hanoibot/configs$, hanoibot/internal/wired]
+          allow: [hanoibot/planner, hanoibot/driver$, hanoibot/configs$]
           deny:
             - { pkg: hanoibot, desc: the planner imports only driver and configs }
             - { pkg: os, desc: the planner does no I/O }
@@ -62,7 +56,7 @@ linters:
         sim:
           files: ["**/sim/**", "!$test"]
           list-mode: lax
-          allow: [hanoibot/internal/sim, hanoibot/driver$, hanoibot/configs$, hanoibot/internal/wired]
+          allow: [hanoibot/sim, hanoibot/driver$, hanoibot/configs$]
           deny:
             - { pkg: hanoibot, desc: "the simulator is the judge, and shares nothing with the planner or a back end" }
         examples:
@@ -71,15 +65,15 @@ linters:
           deny:
             - { pkg: hanoibot/internal, desc: an example uses only what another module can import }
         bound:
-          files: ["**/internal/bound/**", "!$test"]
+          files: ["**/internal/bench/bound/**", "!$test"]
           list-mode: lax
           allow: [hanoibot/configs$, hanoibot/planner/puzzle$]
           deny:
             - { pkg: hanoibot, desc: the bound is worked out apart from the planner }
         assemble:
-          files: ["**/internal/assemble/**", "!$test"]
+          files: ["**/internal/control/assemble/**", "!$test"]
           list-mode: lax
-          allow: [hanoibot/driver, hanoibot/internal/driver, hanoibot/internal/sim, hanoibot/configs$, hanoibot/internal/wired]
+          allow: [hanoibot/driver, hanoibot/sim, hanoibot/configs$]
           deny:
             - { pkg: hanoibot, desc: "assemble imports only the drivers, the simulator and configs" }
 

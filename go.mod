@@ -54,4 +54,4 @@ require (
 	golang.org/x/tools v0.48.0 // indirect
 )
 
-ignore ./node_modules
+ignore node_modules

@@ -101,3 +101,10 @@ func (w wiring) checkCoreXY() {
 		}
 	}
 }
+
+// Motors lists the stepper motors in the order of the machine's joints.
+func (d *Driver) Motors() []*Motor { return present(d.X, d.Y, d.Swing, d.Z) }
+
+func present[T any](parts ...*T) []*T {
+	return slices.DeleteFunc(parts, func(part *T) bool { return part == nil })
+}

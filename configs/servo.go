@@ -46,3 +46,22 @@ type ClawServo struct {
 	Address int `toml:"address" want:"kinds=pca9685,64..127,default=64"`
 	Servo
 }
+
+// JointServos lists the servos in the order of the machine's joints.
+func (d *Driver) JointServos() []*Servo {
+	s := &d.Servos
+	return present(s.Swing, s.Z, s.Shoulder, s.Forearm, s.Elbow, s.Wrist)
+}
+
+// Calibration returns the servo's points, its signal at each, and the safe
+// range of that signal, whichever units they have.
+func (s *Servo) Calibration() (points, signals []float64, safe [2]float64) {
+	points, signals, safe = s.PointsDeg, s.PulsesUS, s.SafeUS
+	if points == nil {
+		points = s.PointsMM
+	}
+	if signals == nil {
+		signals, safe = s.Counts, s.SafeCounts
+	}
+	return points, signals, safe
+}

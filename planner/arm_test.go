@@ -11,11 +11,11 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/assemble"
-	"hanoibot/internal/planner/kinematics"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
+	"hanoibot/planner/kinematics"
+	"hanoibot/sim"
 )
 
 var arms = []string{"mearm", "eezybot", "so101"}
@@ -34,7 +34,7 @@ func TestForwardAndInverseAgreeAcrossTheReach(t *testing.T) {
 	for _, name := range arms {
 		rig := ideal(name)
 		arm, limits := kinematics.For(rig.Machine).(*kinematics.Arm), sim.Capabilities(rig).Joints
-		machine := rigtest.Must(sim.New(rig, [3][]int{}, new(sim.Clock)))
+		machine := rigtest.Must(sim.NewWired(rig, [3][]int{}))
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			var joints driver.Joints
 			for j, limit := range limits {

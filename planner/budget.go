@@ -9,7 +9,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/planner/jaws"
+	"hanoibot/planner/jaws"
 	"hanoibot/planner/puzzle"
 )
 

@@ -8,8 +8,8 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
+	"hanoibot/sim"
 )
 
 func budget(rig *configs.Rig, discs, joint int, errors driver.Joint) planner.Budget {

@@ -12,9 +12,9 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/planner/arch"
-	"hanoibot/internal/planner/bend"
-	"hanoibot/internal/planner/kinematics"
+	"hanoibot/planner/arch"
+	"hanoibot/planner/bend"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 

@@ -10,9 +10,9 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
 )
 
 func plan(rig *configs.Rig, solution *puzzle.Solution, options planner.Options) *planner.Plan {

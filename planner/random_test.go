@@ -12,12 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"hanoibot/configs"
-	"hanoibot/internal/bound"
+	"hanoibot/internal/bench/bound"
 	"hanoibot/internal/control"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
 )
 
 // randomRig draws a valid gantry. Rapid favours the ends of each range, so many
@@ -97,8 +97,8 @@ func TestTheSimulatorAcceptsRandomRuns(t *testing.T) {
 		solution := randomSolution(t, rig)
 		p := plan(rig, solution, planner.Options{StopAtCorners: rapid.IntRange(0, 4).Draw(t, "shape") == 4})
 
-		clock := new(sim.Clock)
-		machine := rigtest.Must(sim.New(rig, solution.From().Stacks(), clock))
+		machine := rigtest.Must(sim.New(rig, solution.From().Stacks()))
+		clock := machine.Clock()
 		var trace bytes.Buffer
 		finish := machine.Trace(&trace)
 		if err := control.New(machine.Driver(), clock, p, control.Safety{}).Run(context.Background(), func(control.Progress) {}); err != nil {
@@ -108,8 +108,8 @@ func TestTheSimulatorAcceptsRandomRuns(t *testing.T) {
 		if got := rigtest.Must(puzzle.FromStacks(seen.Stacks)); got != solution.To() || seen.Moves != solution.Len() {
 			t.Fatalf("reached %v in %d moves, want %v in %d", got, seen.Moves, solution.To(), solution.Len())
 		}
-		if math.Abs(seen.Solve.Seconds()-p.SolveS()) > 1e-6 {
-			t.Fatalf("took %v, and the plan said %g s", seen.Solve, p.SolveS())
+		if math.Abs(seen.SolveS-p.SolveS()) > 1e-6 {
+			t.Fatalf("took %v, and the plan said %g s", seen.SolveS, p.SolveS())
 		}
 		if err := finish(); err != nil {
 			t.Fatal(err)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"hanoibot/internal/planner/bend"
+	"hanoibot/planner/bend"
 	"hanoibot/planner/puzzle"
 )
 

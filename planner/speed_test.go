@@ -8,11 +8,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"hanoibot/internal/assemble"
 	"hanoibot/internal/control"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
+	"hanoibot/sim"
 )
 
 func TestSpeedStretchesEachStroke(t *testing.T) {
@@ -66,7 +66,7 @@ func TestSpeedSlowsTheMachine(t *testing.T) {
 			if err := control.New(d, s.Clock, plan, control.Safety{}).Run(t.Context(), func(control.Progress) {}); err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
-			return s.Machine.Report().Solve.Seconds() - 3*(rig.Tool.GripS+rig.Tool.ReleaseS)
+			return s.Machine.Report().SolveS - 3*(rig.Tool.GripS+rig.Tool.ReleaseS)
 		}
 		// Such firmware keeps its own accelerations, which are not slowed.
 		if ratio := solveS(0.25) / solveS(1); ratio < 3 || ratio > 4.1 {

@@ -9,7 +9,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/driver/drivertest"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
+	"hanoibot/sim"
 )
 
 // Each of these breaks one promise of a driver that otherwise works.
@@ -66,9 +66,9 @@ func TestTheSuiteFindsBreaches(t *testing.T) {
 		"the machine left the path":                         func(d driver.Driver) driver.Driver { return wandering{d} },
 	} {
 		err := drivertest.TestDriver(t.Context(), func() (drivertest.Fixture, error) {
-			rig, solution, clock := rigtest.Preset("desk"), rigtest.Towers(3), new(sim.Clock)
-			machine, err := sim.New(rig, solution.From().Stacks(), clock)
-			return rigtest.Fixture(rig, solution, spoil(machine.Driver()), machine, clock), err
+			rig, solution := rigtest.Preset("desk"), rigtest.Towers(3)
+			machine, err := sim.New(rig, solution.From().Stacks())
+			return rigtest.Fixture(rig, solution, spoil(machine.Driver()), machine), err
 		})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the suite said %v, want %q in it", err, want)

@@ -10,7 +10,7 @@ import (
 	"hanoibot/driver/drivertest"
 	"hanoibot/driver/tool"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
+	"hanoibot/sim"
 )
 
 // flawed is a back end for the desk gantry, which is sound until a flaw is set.
@@ -76,7 +76,7 @@ func (f *flawed) play(ctx context.Context) error {
 			return driver.ErrStopped
 		}
 		clock.SleepUntil(clock.Now() + f.playhead.Advance(time.Millisecond, stopped, &f.state.Joints))
-		f.machine.MoveJoints(f.state.Joints)
+		f.machine.SetJoints(f.state.Joints)
 	}
 	return nil
 }
@@ -95,14 +95,14 @@ func TestTheSuiteFindsAFlawedBackEnd(t *testing.T) {
 		{flawed{hasty: true}, "before the tool's rest was over"},
 	} {
 		err := drivertest.TestDriver(t.Context(), func() (drivertest.Fixture, error) {
-			rig, solution, clock := rigtest.Preset("desk"), rigtest.Towers(3), new(sim.Clock)
+			rig, solution := rigtest.Preset("desk"), rigtest.Towers(3)
 			f, rests := tc.flaw, rig.Tool
-			f.machine, f.caps = rigtest.Must(sim.New(rig, solution.From().Stacks(), clock)), sim.Capabilities(rig)
+			f.machine, f.caps = rigtest.Must(sim.New(rig, solution.From().Stacks())), sim.Capabilities(rig)
 			if f.hasty {
 				rests.ReleaseS = 0
 			}
-			d := driver.New(&f, rigtest.Must(tool.New(rests, &f, nil, clock)))
-			return rigtest.Fixture(rig, solution, f.machine.Judge(d), f.machine, clock), nil
+			d := driver.New(&f, rigtest.Must(tool.New(rests, &f, nil, f.machine.Clock())))
+			return rigtest.Fixture(rig, solution, f.machine.Judge(d), f.machine), nil
 		})
 		if (err == nil) != (tc.want == "") || err != nil && !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("the suite said %v, want %q in it", err, tc.want)

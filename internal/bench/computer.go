@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"hanoibot/driver"
-	"hanoibot/internal/doctor"
-	"hanoibot/internal/driver/host"
-	"hanoibot/internal/journal"
+	"hanoibot/driver/host"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/setup/doctor"
 )
 
 // Computer measures how punctually this computer could step, and how long the disk

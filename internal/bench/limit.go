@@ -2,7 +2,7 @@ package bench
 
 import (
 	"hanoibot/configs"
-	"hanoibot/internal/assemble"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/planner"
 )
 

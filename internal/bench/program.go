@@ -9,11 +9,11 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/assemble"
 	"hanoibot/internal/control"
-	"hanoibot/internal/journal"
-	"hanoibot/internal/sim"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
+	"hanoibot/sim"
 )
 
 // Figure is one measurement of the program, in wall time on this computer.

@@ -12,12 +12,12 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/assemble"
-	"hanoibot/internal/bound"
+	"hanoibot/internal/bench/bound"
 	"hanoibot/internal/control"
-	"hanoibot/internal/sim"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
 )
 
 // Solve is one rig's whole set, solved through its real driver and its emulators.
@@ -143,7 +143,7 @@ func judge(seen sim.Report, solution *puzzle.Solution) (float64, error) {
 	if got, _ := puzzle.FromStacks(seen.Stacks); got != solution.To() || seen.Moves != solution.Len() {
 		return 0, fmt.Errorf("the simulator saw %v after %d moves", seen.Stacks, seen.Moves)
 	}
-	return seen.Solve.Seconds(), nil
+	return seen.SolveS, nil
 }
 
 // watchAccel keeps the peak of the second differences of position at 20 ms,

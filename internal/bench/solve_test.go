@@ -8,8 +8,8 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
+	"hanoibot/sim"
 )
 
 // These times are the machine's, on the virtual clock, and so the same everywhere.

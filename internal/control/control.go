@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"hanoibot/driver"
-	"hanoibot/internal/journal"
+	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )

@@ -9,17 +9,18 @@ import (
 	"time"
 
 	"hanoibot/internal/control"
-	"hanoibot/internal/journal"
-	"hanoibot/internal/memdisk"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/control/memdisk"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
+	"hanoibot/sim"
 )
 
 // deskRun prepares three discs. The second move carries its disc from 3.1 to 4.6 s.
 func deskRun(stacks [3][]int) (*control.Loop, *sim.Machine, *sim.Clock) {
-	rig, clock := rigtest.Preset("desk"), new(sim.Clock)
-	machine := rigtest.Must(sim.New(rig, stacks, clock))
+	rig := rigtest.Preset("desk")
+	machine := rigtest.Must(sim.New(rig, stacks))
+	clock := machine.Clock()
 	plan := rigtest.Must(planner.New(rig, sim.Capabilities(rig), rigtest.Towers(3), planner.Options{}))
 	return control.New(machine.Driver(), clock, plan, control.Safety{}), machine, clock
 }
@@ -32,7 +33,7 @@ func TestProgressAgreesWithTheSimulator(t *testing.T) {
 	err := loop.Run(t.Context(), func(p control.Progress) {
 		calls++
 		seen := machine.Report()
-		if p.Moves != seen.Moves || p.Solve != seen.Solve || p.Held != 0 || math.Abs(p.Solve.Seconds()+p.LeftS-totalS) > 1e-6 {
+		if p.Moves != seen.Moves || p.Solve.Seconds() != seen.SolveS || p.Held != 0 || math.Abs(p.Solve.Seconds()+p.LeftS-totalS) > 1e-6 {
 			t.Errorf("progress %+v, and the simulator saw %+v", p, seen)
 		}
 	})
@@ -93,8 +94,9 @@ func TestAPauseFinishesTheMoveAndWaits(t *testing.T) {
 
 func TestAStopIsOnTheDiskBeforeTheMachineHasBraked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rig, clock, disk := rigtest.Preset("desk"), new(sim.Clock), new(memdisk.Disk)
-		machine := rigtest.Must(sim.New(rig, tower, clock))
+		rig, disk := rigtest.Preset("desk"), new(memdisk.Disk)
+		machine := rigtest.Must(sim.New(rig, tower))
+		clock := machine.Clock()
 		plan := rigtest.Must(planner.New(rig, sim.Capabilities(rig), rigtest.Towers(3), planner.Options{}))
 		records := journal.New(disk)
 		records.Background = true

@@ -9,14 +9,14 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/assemble"
 	"hanoibot/internal/control"
-	"hanoibot/internal/journal"
-	"hanoibot/internal/memdisk"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/control/memdisk"
 	"hanoibot/internal/rigtest"
-	"hanoibot/internal/sim"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
 )
 
 // bench is the step/dir gantry with both buttons and a journal, about to solve two discs.

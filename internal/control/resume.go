@@ -2,7 +2,7 @@ package control
 
 import (
 	"hanoibot/driver"
-	"hanoibot/internal/journal"
+	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
 )
 

@@ -8,9 +8,9 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/driver/drivertest"
-	"hanoibot/internal/assemble"
-	"hanoibot/internal/sim"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
 )
 
 // Bench is a rig's real driver on its emulators.
@@ -44,7 +44,7 @@ func (b *Bench) Wait(d time.Duration) { b.Clock.SleepUntil(b.Clock.Now() + d) }
 // TryConnect opens the driver without the simulator's verdicts, so that its own errors show.
 func (b *Bench) TryConnect() (err error) {
 	if b.Driver, err = assemble.Open(b.T.Context(), b.Rig, b.Host); err == nil && b.First.Reach == nil {
-		b.First = Fixture(b.Rig, b.Solution, b.Driver, b.Machine, b.Clock)
+		b.First = Fixture(b.Rig, b.Solution, b.Driver, b.Machine)
 	}
 	return err
 }
@@ -105,5 +105,5 @@ func TimeAgainstIdeal(t *testing.T, preset string) (solveS, idealS float64, move
 	b := NewBench(t, ideal, solution)
 	seen, err := Solve(t.Context(), b.Simulation, ideal, solution)
 	b.Must(err)
-	return NewBench(t, rig, solution).Solve().Solve.Seconds(), seen.Solve.Seconds(), solution.Len()
+	return NewBench(t, rig, solution).Solve().SolveS, seen.SolveS, solution.Len()
 }

@@ -9,11 +9,11 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/driver/drivertest"
-	"hanoibot/internal/assemble"
 	"hanoibot/internal/control"
-	"hanoibot/internal/sim"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
 )
 
 // Must returns the value, and panics on an error in a test's own set-up.
@@ -24,8 +24,11 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
-// Preset loads a preset.
+// Preset loads a preset, or a rig file.
 func Preset(name string) *configs.Rig { return Must(configs.Load(name)) }
+
+// Parse reads a rig from its text.
+func Parse(source, text string) (*configs.Rig, error) { return configs.Parse(source, []byte(text)) }
 
 // Pads is the desk gantry with its pegs taken away.
 func Pads() *configs.Rig {
@@ -46,9 +49,9 @@ func Between(from, to string) *puzzle.Solution {
 
 // Fixture puts a driver that moves a simulated machine before the conformance
 // suite. The machine must stand at the start of the solution.
-func Fixture(rig *configs.Rig, solution *puzzle.Solution, d driver.Driver, machine *sim.Machine, clock *sim.Clock) drivertest.Fixture {
+func Fixture(rig *configs.Rig, solution *puzzle.Solution, d driver.Driver, machine *sim.Machine) drivertest.Fixture {
 	fixture := drivertest.Fixture{
-		Driver: d, Clock: clock, At: clock.At,
+		Driver: d, Clock: machine.Clock(), At: machine.At,
 		Joints:  machine.Joints,
 		Holding: func() bool { return machine.Report().Held != 0 },
 	}
@@ -73,7 +76,7 @@ func Conform(ctx context.Context, rig *configs.Rig) error {
 		if err != nil {
 			return drivertest.Fixture{}, err
 		}
-		return Fixture(rig, solution, d, s.Machine, s.Clock), nil
+		return Fixture(rig, solution, d, s.Machine), nil
 	})
 }
 

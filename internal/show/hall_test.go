@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"hanoibot/configs"
-	"hanoibot/internal/assemble"
-	"hanoibot/internal/journal"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"

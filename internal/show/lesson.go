@@ -3,8 +3,8 @@ package show
 import (
 	"fmt"
 
-	"hanoibot/internal/explain"
-	"hanoibot/internal/words"
+	"hanoibot/internal/text/explain"
+	"hanoibot/internal/text/words"
 	"hanoibot/planner/puzzle"
 )
 

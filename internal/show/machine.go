@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"hanoibot/driver"
-	"hanoibot/internal/assemble"
-	"hanoibot/internal/driver/host"
-	"hanoibot/internal/simtable"
-	"hanoibot/internal/view"
+	"hanoibot/driver/host"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/simtable"
+	"hanoibot/internal/text/view"
 	"hanoibot/planner/puzzle"
 )
 

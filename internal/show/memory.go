@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"hanoibot/internal/journal"
+	"hanoibot/internal/control/journal"
 )
 
 const (

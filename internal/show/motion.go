@@ -7,8 +7,8 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/control"
-	"hanoibot/internal/planner/kinematics"
 	"hanoibot/planner"
+	"hanoibot/planner/kinematics"
 )
 
 // A path is sampled about as often as a page draws it, within these bounds.

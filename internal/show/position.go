@@ -6,7 +6,7 @@ import (
 	"io/fs"
 
 	"hanoibot/internal/control"
-	"hanoibot/internal/journal"
+	"hanoibot/internal/control/journal"
 	"hanoibot/planner/puzzle"
 )
 

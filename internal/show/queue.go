@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"hanoibot/internal/words"
+	"hanoibot/internal/text/words"
 	"hanoibot/planner/puzzle"
 )
 

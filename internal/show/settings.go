@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"hanoibot/internal/explain"
-	"hanoibot/internal/words"
+	"hanoibot/internal/text/explain"
+	"hanoibot/internal/text/words"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )

@@ -14,9 +14,9 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/assemble"
 	"hanoibot/internal/control"
-	"hanoibot/internal/journal"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )

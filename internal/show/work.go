@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"hanoibot/driver"
-	"hanoibot/internal/assemble"
 	"hanoibot/internal/control"
-	"hanoibot/internal/journal"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )

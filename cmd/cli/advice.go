@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"unicode"
+
+	"hanoibot/internal/control/journal"
+)
+
+// commandLine is the subcommand for this same machine and journal, ready to be
+// pasted. Without these flags it would be about another rig.
+func (f machineFlags) commandLine(subcommand string) string {
+	line := "hanoi " + subcommand
+	if f.Rig != "desk" {
+		line += " -c " + shellWord(f.Rig)
+	}
+	if f.Sim {
+		line += " --sim"
+	}
+	if f.State != "" {
+		line += " --state " + shellWord(f.State)
+	}
+	return line
+}
+
+// resumeLine also keeps the run's speed, since a slow first try must not go on at full speed.
+func (f runFlags) resumeLine() string {
+	line := f.commandLine("resume")
+	if f.SimRig != "" {
+		line += " --sim-rig " + shellWord(f.SimRig)
+	}
+	if f.Speed != nil {
+		line += " --speed " + shellWord(*f.Speed)
+	}
+	if f.Try {
+		line += " --try"
+	}
+	return line
+}
+
+// shellWord quotes text if a shell would split it or expand it.
+func shellWord(text string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:%+", r)
+	}
+	switch {
+	case !strings.ContainsFunc(text, special):
+		return text
+	case runtime.GOOS == "windows":
+		return `"` + text + `"`
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// remedyText says how to settle the doubt that a state holds.
+func (f runFlags) remedyText(s journal.State) string {
+	if s.Suspect != "" {
+		return fmt.Sprintf("Put every disc on a peg, and say where they are. If that is as last known:\n  %s --from %q", f.resumeLine(), s.Position)
+	}
+	notMoved, moved := s.Candidates()
+	return fmt.Sprintf("Put disc %d on one of those pegs if it is not, and run %s with one of:\n  --from %q  if it is on %v\n  --from %q  if it is on %v",
+		s.Carrying.Disc, f.resumeLine(), notMoved, s.Carrying.From, moved, s.Carrying.To)
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"hanoibot/configs"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/text/words"
+	"hanoibot/sim"
+	"hanoibot/sim/emulate"
+)
+
+type emulateCommand struct {
+	Rig   string  `short:"c" required:"" placeholder:"RIG" help:"A rig file, or a preset's name. Its board has to be on a serial port."`
+	Discs *string `short:"n" placeholder:"N" help:"Use the N smallest discs, from 1 to 64. A position sets this by itself."`
+	From  string  `default:"A" placeholder:"WHERE" help:"Where the discs start: a peg (default: A), or a position such as \"A:5,4 B:3 C:2,1\"."`
+	Bare  bool    `help:"Start as doctor asks: with the set taken away, and each joint in the middle of its travel."`
+}
+
+func (emulateCommand) Help() string {
+	return "The board moves a simulated set, which -n and --from lay out."
+}
+
+func (c *emulateCommand) Run(con *console) error {
+	rig, err := loadRig(con, c.Rig)
+	if err != nil {
+		return err
+	}
+	if rig.Driver == nil || rig.Driver.Port == "" {
+		return refuse(fmt.Errorf("%s: the rig has no serial board to emulate; choose one with a driver.port, such as grbl, or use run --sim", rig.Source))
+	}
+	for _, output := range []*configs.Output{&rig.Driver.Grip, rig.Driver.Vent} {
+		if output != nil && (output.Kind == configs.GPIOOutput || output.Kind == configs.PCA9685Output) {
+			con.note("the tool is not wired to the board, so the simulated discs will not move")
+			break
+		}
+	}
+	solution, err := puzzleFlags{Discs: c.Discs, From: c.From, To: c.From}.solution(len(rig.Set.DiscDiametersMM))
+	if err != nil {
+		return err
+	}
+	s, err := assemble.Simulate(rig, solution.From().Stacks())
+	if err != nil {
+		return refuse(err)
+	}
+	if c.Bare {
+		s.Machine.TakeSetAway()
+		s.Machine.PlaceMidway()
+	}
+
+	ctx, release := untilSignal()
+	defer release()
+	terminal, err := emulate.Open()
+	if err != nil {
+		return err
+	}
+	defer terminal.Close()
+	if _, err := fmt.Fprintln(con.out, terminal.Path); err != nil {
+		return err
+	}
+	con.note("emulating %s; set driver.port to that path, and end this with Ctrl-C", rig.Name)
+
+	var crash *sim.Crash
+	return terminal.Serve(ctx, s.Clock, s.Hardware.Line, rig.Driver.Baud, func(hungUp bool) {
+		if s.Machine.Crash() != crash {
+			crash = s.Machine.Crash()
+			con.note("%v; the board knows nothing of it, and goes on", crash)
+		}
+		if hungUp {
+			seen := s.Machine.Report()
+			// The board goes on even if nobody reads this.
+			_, _ = fmt.Fprintf(con.out, "port closed after %s: %s%s\n", words.Plural(seen.Moves, "move"), positionText(seen.Stacks), offPegsText(seen))
+		}
+	})
+}
+
+func offPegsText(seen sim.Report) string {
+	var text strings.Builder
+	if seen.Held != 0 {
+		fmt.Fprintf(&text, ", with disc %d on the tool", seen.Held)
+	}
+	for _, disc := range seen.Lying {
+		fmt.Fprintf(&text, ", with disc %d fallen on the table", disc)
+	}
+	return text.String()
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"hanoibot/configs"
+	"hanoibot/internal/rigtest"
+)
+
+// board is "hanoi emulate", and a rig file that points at it.
+type board struct {
+	program *exec.Cmd
+	lines   *bufio.Scanner
+	rig     string
+}
+
+func startBoard(t *testing.T, preset string, edits ...string) *board {
+	b := &board{rig: filepath.Join(t.TempDir(), "rig.toml")}
+	text := strings.NewReplacer(edits...).Replace(string(rigtest.Must(configs.PresetText(preset))))
+	write := func() {
+		if err := os.WriteFile(b.rig, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write()
+	b.program = exec.CommandContext(t.Context(), "hanoi", "emulate", "-c", b.rig, "-n", "2")
+	b.lines = bufio.NewScanner(rigtest.Must(b.program.StdoutPipe()))
+	if err := b.program.Start(); err != nil || !b.lines.Scan() {
+		t.Fatalf("emulate printed no path: %v", err)
+	}
+	t.Cleanup(func() { _ = b.program.Wait() })
+	text = regexp.MustCompile(`(?m)^port = .*$`).ReplaceAllString(text, `port = "`+b.lines.Text()+`"`)
+	write()
+	return b
+}
+
+func TestGRBLThroughTheSerialLibrary(t *testing.T) {
+	t.Parallel()
+	startBoard(t, "grbl").solves(t)
+}
+
+// This is the longest test. As a subtest it would wait for all the others to start.
+func TestMarlinThroughTheSerialLibrary(t *testing.T) {
+	if testing.Short() {
+		t.Skip("homing a printer takes long")
+	}
+	t.Parallel()
+	// It runs in real time, so the printer gets quicker axes, and its set stands nearer to home.
+	startBoard(t, "ender3",
+		"speed_mm_s = 5, accel_mm_s2 = 100", "speed_mm_s = 60, accel_mm_s2 = 2500",
+		"accel_mm_s2 = 500", "accel_mm_s2 = 3000",
+		"A = [70, 120, 3], B = [125, 120, 3], C = [180, 120, 3]", "A = [50, 50, 3], B = [105, 50, 3], C = [160, 50, 3]",
+	).solves(t)
+}
+
+func (b *board) solves(t *testing.T) {
+	program := exec.CommandContext(t.Context(), "hanoi", "run", "-c", b.rig, "--state", t.TempDir(), "-n", "2", "--json")
+	program.Stdin = strings.NewReader("Yes\r\n")
+	out, err := program.CombinedOutput()
+	if err != nil || !strings.Contains(string(out), `"solved":true,"moves":3`) || !strings.Contains(string(out), `"simulated":false`) {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	if b.lines.Scan(); b.lines.Text() != "port closed after 3 moves: A: B: C:2,1" {
+		t.Errorf("the simulator behind the board says %q", b.lines.Text())
+	}
+}
+
+func TestHardwareDoesNotMoveWithoutAYes(t *testing.T) {
+	t.Parallel()
+	b := startBoard(t, "grbl")
+	for answer, want := range map[string]string{"": "add --yes", "n\n": "not yes"} {
+		program := exec.CommandContext(t.Context(), "hanoi", "run", "-c", b.rig, "--state", t.TempDir(), "-n", "2")
+		program.Stdin = strings.NewReader(answer)
+		out, _ := program.CombinedOutput()
+		if program.ProcessState.ExitCode() != exitBadInput || !strings.Contains(string(out), want) || strings.Contains(string(out), "homing") {
+			t.Errorf("answering %q: %v\n%s", answer, program.ProcessState, out)
+		}
+		b.lines.Scan()
+	}
+}
+
+func TestUnpluggingInMidRun(t *testing.T) {
+	t.Parallel()
+	b := startBoard(t, "grbl")
+	s := onTerminal(t, "run", "-c", b.rig, "--state", t.TempDir(), "-n", "2")
+	s.expect("Does the set stand like this (A:2,1 B: C:)")
+	s.press("y\n")
+	s.expect("1 of 3 moves")
+	if err := b.program.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	s.expect("Not solved")
+	s.expect("the board is gone")
+	exitsWith(t, s.program, exitFault)
+}
+
+func TestATraceIntoAClosedPipeEndsTheRun(t *testing.T) {
+	program := exec.CommandContext(t.Context(), "hanoi", "run", "--trace", "/dev/stdout")
+	rows := rigtest.Must(program.StdoutPipe())
+	if err := program.Start(); err != nil {
+		t.Fatal(err)
+	}
+	bufio.NewScanner(rows).Scan()
+	_ = rows.Close()
+	exitsWith(t, program, exitFault)
+}

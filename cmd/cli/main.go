@@ -1,0 +1,17 @@
+// Package cli is the hanoi command line: flags and printing, with a file for each command.
+package cli
+
+import (
+	"bufio"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// Main runs the command that the process was given, and exits with its status.
+func Main() {
+	// A closed pipe must come back as an error and not kill the process,
+	// which may be holding a disc.
+	signal.Ignore(syscall.SIGPIPE)
+	os.Exit(execute(os.Args[1:], &console{in: bufio.NewReader(os.Stdin), out: os.Stdout, errs: os.Stderr}))
+}

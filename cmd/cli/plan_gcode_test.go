@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"bufio"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/rigtest"
+	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
+)
+
+func gcodeOf(t *testing.T, rig *configs.Rig, solution *puzzle.Solution) string {
+	var text strings.Builder
+	if err := writePlanGCode(&text, rig, rigtest.Must(planOn(rig, solution, assemble.SimulatedCores, planner.Options{}))); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+// sendGCode sends each line when the one before has its ok, as the simplest sender does.
+func sendGCode(t *testing.T, s *assemble.Simulation, text string) {
+	port := rigtest.Must(s.Hardware.Line.Open(115200))
+	s.Clock.SleepUntil(3 * time.Second)
+	if err := port.ResetInputBuffer(); err != nil {
+		t.Fatal(err)
+	}
+	replies := bufio.NewScanner(port)
+	for line := range strings.Lines(text) {
+		if line[0] == ';' && s.Hardware.Marlin != nil {
+			continue // Marlin does not answer a comment.
+		}
+		rigtest.Must(port.Write([]byte(line)))
+		for replies.Scan() && replies.Text() != "ok" {
+			if regexp.MustCompile(`(?i)error|alarm|unknown`).MatchString(replies.Text()) {
+				t.Fatalf("%q was answered %q", line, replies.Text())
+			}
+		}
+		if replies.Err() != nil {
+			t.Fatalf("%q: %v", line, replies.Err())
+		}
+	}
+}
+
+func TestGCodeFileSolvesOnTheEmulatedBoard(t *testing.T) {
+	cup := func(vent configs.Output) func(*configs.Rig) {
+		return func(rig *configs.Rig) { rig.Tool.Kind, rig.Driver.Vent = configs.Vacuum, &vent }
+	}
+	for _, tc := range []struct {
+		name, preset string
+		change       func(*configs.Rig)
+		setUp        func(*assemble.Simulation)
+	}{
+		{name: "grbl", preset: "grbl"},
+		{name: "a cup on GRBL", preset: "grbl", change: cup(configs.Output{Kind: configs.SpindleOutput})},
+		{name: "no switches", preset: "grbl", change: func(rig *configs.Rig) { rig.Driver.Marked = true }},
+		{name: "a long pull-off, an offset, inches and a strong board", preset: "grbl", setUp: func(s *assemble.Simulation) {
+			board := s.Hardware.GRBL
+			board.SetSetting(27, 4)
+			board.SetSetting(120, 6000)
+			board.SetSetting(122, 3000)
+			board.SetWorkOffset(-20, 0, -9)
+			board.SetStartupLine(0, "G20G91")
+		}},
+		{name: "ender3", preset: "ender3"},
+		{name: "a cup on Marlin", preset: "ender3", change: cup(configs.Output{Kind: configs.M42Output, Pin: 4})},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			rig, solution := rigtest.Preset(tc.preset), rigtest.Towers(3)
+			if tc.change != nil {
+				tc.change(rig)
+			}
+			s := rigtest.Must(assemble.Simulate(rig, solution.From().Stacks()))
+			if tc.setUp != nil {
+				tc.setUp(s)
+			}
+			sendGCode(t, s, gcodeOf(t, rig, solution))
+			wantSolved(t, s, solution)
+		})
+	}
+}
+
+func wantSolved(t *testing.T, s *assemble.Simulation, solution *puzzle.Solution) {
+	seen := s.Machine.Report()
+	if got, _ := puzzle.FromStacks(seen.Stacks); got != solution.To() || seen.Moves != solution.Len() || seen.Crash != nil || len(seen.Slips) > 0 {
+		t.Errorf("the simulator saw %+v", seen)
+	}
+}
+
+func TestPlainGCodeSolvesWhereItsAssumptionsHold(t *testing.T) {
+	plain, wired, solution := rigtest.Preset("desk"), rigtest.Preset("desk"), rigtest.Towers(3)
+	wired.Driver = rigtest.Preset("grbl").Driver
+	wired.Driver.Marked = true
+	s := rigtest.Must(assemble.Simulate(wired, solution.From().Stacks()))
+	sendGCode(t, s, "G92 X260 Z100\n"+gcodeOf(t, plain, solution))
+	wantSolved(t, s, solution)
+}
+
+func TestRigNameStaysAComment(t *testing.T) {
+	for _, preset := range []string{"grbl", "ender3"} {
+		rig := rigtest.Preset(preset)
+		_, want, _ := strings.Cut(gcodeOf(t, rig, rigtest.Towers(1)), "\n")
+		rig.Name = "Hà Nội?!~ (a) [b] *9 % @pause " + strings.Repeat("long ", 100)
+		first, rest, _ := strings.Cut(gcodeOf(t, rig, rigtest.Towers(1)), "\n")
+		if rest != want || !regexp.MustCompile(`^; [\w ]{20,76}$`).MatchString(first) {
+			t.Errorf("%s: the first line is %q, and the rest is the same: %t", preset, first, rest == want)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"hanoibot/internal/text/words"
+	"hanoibot/planner/puzzle"
+)
+
+// usualDiscs is the size of the default rig's set, for commands that take no rig.
+const usualDiscs = 10
+
+// puzzleFlags are the flags that say which puzzle to solve.
+type puzzleFlags struct {
+	// Text, because kong would read 010 as 8 and would not name the limit.
+	Discs *string `short:"n" placeholder:"N" help:"Use the N smallest discs, from 1 to 64. A position sets this by itself."`
+	From  string  `default:"A" placeholder:"WHERE" help:"Where the discs start: a peg (default: A), or a position such as \"A:5,4 B:3 C:2,1\"."`
+	To    string  `default:"C" placeholder:"WHERE" help:"Where the discs end: a peg (default: C), or a position."`
+}
+
+// solution solves the puzzle that the flags describe, with defaultDiscs unless
+// -n or a position sets the number. Its errors are marked as bad input.
+func (f puzzleFlags) solution(defaultDiscs int) (*puzzle.Solution, error) {
+	from, err := parsePlace("--from", f.From)
+	if err != nil {
+		return nil, refuse(err)
+	}
+	to, err := parsePlace("--to", f.To)
+	if err != nil {
+		return nil, refuse(err)
+	}
+	discs, err := f.discs(defaultDiscs, from, to)
+	if err != nil {
+		return nil, refuse(err)
+	}
+	start, err := from.withDiscs(discs)
+	if err != nil {
+		return nil, refuse(err)
+	}
+	end, err := to.withDiscs(discs)
+	if err != nil {
+		return nil, refuse(err)
+	}
+	solution, err := puzzle.Solve(start, end)
+	if err != nil {
+		return nil, refuse(err)
+	}
+	return solution, nil
+}
+
+// discs settles the number of discs, on which -n and the positions must agree.
+func (f puzzleFlags) discs(defaultDiscs int, from, to place) (int, error) {
+	atStart, atEnd := from.position.Discs(), to.position.Discs()
+	if atStart > 0 && atEnd > 0 && atStart != atEnd {
+		return 0, fmt.Errorf("--from has %s but --to has %s, so disc %d is missing from one; list the same discs in both",
+			nDiscs(atStart), nDiscs(atEnd), min(atStart, atEnd)+1)
+	}
+	listed := max(atStart, atEnd)
+	if f.Discs == nil {
+		if listed > 0 {
+			return listed, nil
+		}
+		return defaultDiscs, nil
+	}
+	n, err := words.ParseCount(*f.Discs, 1, puzzle.MaxDiscs)
+	if err != nil {
+		return 0, fmt.Errorf("-n: %w; use 1 to %d discs", err, puzzle.MaxDiscs)
+	}
+	discs, flag := int(n), "--from"
+	if atStart == 0 {
+		flag = "--to"
+	}
+	switch {
+	case listed == 0 || listed == discs:
+		return discs, nil
+	case listed < discs:
+		return 0, fmt.Errorf("-n is %d but %s has %s, so disc %d is missing; list every disc, or leave -n out",
+			discs, flag, nDiscs(listed), listed+1)
+	}
+	return 0, fmt.Errorf("-n is %d but %s has %s, so disc %d is one too many; list fewer discs, or leave -n out",
+		discs, flag, nDiscs(listed), discs+1)
+}
+
+// place is the value of --from or --to: a position, or else a whole tower's peg.
+type place struct {
+	position puzzle.Position
+	peg      puzzle.Peg
+}
+
+func parsePlace(flag, text string) (place, error) {
+	peg, err := puzzle.ParsePeg(text)
+	if err == nil {
+		return place{peg: peg}, nil
+	}
+	// Whoever typed neither a colon nor a comma most likely meant a peg.
+	position, positionErr := puzzle.ParsePosition(text)
+	switch {
+	case positionErr == nil:
+		return place{position: position}, nil
+	case strings.ContainsAny(text, ":,："):
+		return place{}, fmt.Errorf("%s: %w", flag, positionErr)
+	}
+	return place{}, fmt.Errorf(`%s: %w, or a position like "A:5,4 B:3 C:2,1"`, flag, err)
+}
+
+func (p place) withDiscs(discs int) (puzzle.Position, error) {
+	if p.position.Discs() > 0 {
+		return p.position, nil
+	}
+	return puzzle.Tower(discs, p.peg)
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/alecthomas/kong"
+
+	"hanoibot/configs"
+	"hanoibot/driver/host"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/setup/placement"
+)
+
+type releaseCommand struct {
+	machineFlags
+	Handover string `placeholder:"FILE" help:"Take the rig, --sim and --state from this file, which \"hanoi serve --handover\" wrote."`
+}
+
+func (releaseCommand) Help() string {
+	return "It moves nothing and asks nothing, and neither a stop nor the journal holds it up. It takes --yes all the same, so that a line copied from home or park is never refused with the tool on."
+}
+
+// Validate is called by kong, which alone can tell a given -c from its default.
+func (c *releaseCommand) Validate(command *kong.Context) error {
+	for _, step := range command.Path {
+		if c.Handover != "" && step.Flag != nil && step.Flag.Name != "handover" && step.Flag.Name != "yes" {
+			return fmt.Errorf("--handover says what the show ran with, so leave out --%s", step.Flag.Name)
+		}
+	}
+	return c.machineFlags.Validate()
+}
+
+// Run neither plans nor reads the buttons, since nothing that is wrong there may hold it up.
+func (c *releaseCommand) Run(con *console) error {
+	rig, err := c.rig(con)
+	if misplaced := placement.Misplaced(err); misplaced != nil {
+		rig, err = misplaced, nil
+	} else if err != nil {
+		return err
+	}
+	ctx, release := untilSignal()
+	defer release()
+	switch {
+	case rig.Driver == nil:
+	case c.Sim:
+		s, simErr := c.simulate(con, rig, [3][]int{})
+		if simErr != nil {
+			return simErr
+		}
+		err = assemble.Release(ctx, rig, s.Host)
+	default:
+		if id := c.lastBoard(rig); id != "" && rig.Driver.Port != "" {
+			port, _, _ := host.FindBoard(rig.Driver.Port, id, con.notice)
+			// A board that is not found is opened by its id, and so never mistaken for another.
+			rig.Driver.Port = cmp.Or(port, id)
+		}
+		err = assemble.Release(ctx, rig, host.Real(c.cores(), con.notice))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", rig.Source, err)
+	}
+	_, err = fmt.Fprintf(con.out, "%s: the tool and the motors are off.\n", title(cmp.Or(rig.Name, rig.Source), c.simulates(rig)))
+	return err
+}
+
+// rig also sets the flags that a handover stands for.
+func (c *releaseCommand) rig(con *console) (*configs.Rig, error) {
+	if c.Handover == "" {
+		return loadRig(con, c.Rig)
+	}
+	h, err := readHandover(c.Handover)
+	if err != nil {
+		return nil, refuse(fmt.Errorf("--handover: %w; check the path, or give -c instead", err))
+	}
+	c.Sim, c.State = h.Sim, h.State
+	return parseRig(con, h.Source, h.Text)
+}
+
+// lastBoard is the USB id of the board that the rig's last run used, if the journal
+// can tell. That board may have come back under another name.
+func (c *releaseCommand) lastBoard(rig *configs.Rig) string {
+	ours := journal.Identify(rig, false)
+	usual, _ := defaultStateFolder(ours.Name)
+	if last, err := journal.Peek(cmp.Or(c.State, usual)); err == nil && last.Rig.ID == ours.ID {
+		return last.Board
+	}
+	return ""
+}

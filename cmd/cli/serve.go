@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"os"
+	"regexp"
+	"strconv"
+	"syscall"
+
+	"hanoibot/configs"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/show"
+	"hanoibot/internal/show/service"
+	"hanoibot/internal/show/web"
+	"hanoibot/internal/text/words"
+	"hanoibot/planner/puzzle"
+)
+
+const defaultListen = "127.0.0.1:8080"
+
+type serveCommand struct {
+	rigFlag
+	Sim    bool     `help:"Put emulators in place of the rig's hardware. A rig without a [driver] table is always simulated."`
+	Listen string   `placeholder:"ADDR" help:"Where to listen (default: 127.0.0.1:8080, for this computer alone). Give :8080 to let other devices in."`
+	Host   []string `placeholder:"NAME" help:"A further name under which the server is reached. The first goes into the QR code."`
+	State  string   `placeholder:"DIR" help:"The folder for the journal, the token, the settings and the counts (default: one in your state folder)."`
+	Try    bool     `help:"Run even if check says that the machine is not exact enough for the set."`
+
+	Handover string `placeholder:"FILE" help:"For a service: write what the show runs with to this file, for \"hanoi release --handover\"."`
+}
+
+func (c *serveCommand) Run(con *console) error {
+	flags := machineFlags{rigFlag: c.rigFlag, Sim: c.Sim, State: c.State}
+	rig, plan, err := c.plan(con, puzzleFlags{From: puzzle.A.String(), To: puzzle.C.String()}, flags.cores())
+	if err != nil {
+		return err
+	}
+	if err := refuseMisfit(rig, plan.Budget()); err != nil && !c.Try {
+		return err
+	}
+	listener, hosts, err := c.listen()
+	if err != nil {
+		return refuse(err)
+	}
+	defer func() { _ = listener.Close() }()
+
+	// Notes wait, so that the URL is the first line of either stream.
+	notes := slowedBy(rig, flags.cores())
+	later := func(text string) { notes = append(notes, text) }
+	folder, release, err := showFolder(flags, rig, later)
+	if err != nil {
+		return err
+	}
+	defer release()
+	token, tokenPath, err := web.LoadToken(folder, later)
+	if err != nil {
+		return refuse(err)
+	}
+	if c.Handover != "" {
+		flags.State = folder.Path
+		if err := writeHandover(con, c.Handover, flags, rig); err != nil {
+			return refuse(fmt.Errorf("--handover: %w", err))
+		}
+	}
+	exhibit, err := show.New(show.Config{
+		Rig: rig, Simulated: flags.simulates(rig), Cores: flags.cores(), Folder: folder, Note: con.notice,
+	})
+	if err != nil {
+		return refuse(err)
+	}
+	server := web.New(listener, web.Config{Show: exhibit, Token: token, Hosts: hosts})
+	unit := service.New(exhibit.Progressed, con.errs)
+	defer onSignals(func() { unit.Stopping(); exhibit.Interrupt() })()
+
+	// A show that nobody reads the output of goes on all the same.
+	_, _ = fmt.Fprintln(con.out, server.URL())
+	con.note("%s: the stage is at %sstage", title(rig.Name, flags.simulates(rig)), server.URL())
+	if url := server.VisitURL(); url != "" {
+		con.note("other devices find it at %s", url)
+	}
+	con.note("the operator's page is at %soperator, and its token is in %s", server.URL(), tokenPath)
+	for _, text := range notes {
+		con.notice(text)
+	}
+	unit.Ready("at " + server.URL())
+
+	served := make(chan error, 1)
+	go func() {
+		served <- server.Serve()
+		exhibit.Interrupt() // A machine must not run on with no way to stop it.
+	}()
+	err = exhibit.Run()
+	server.Close()
+	return errors.Join(err, <-served)
+}
+
+var hostName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,252}$`)
+
+// listen also returns the names that the server was told to go by.
+func (c *serveCommand) listen() (net.Listener, []string, error) {
+	for _, name := range c.Host {
+		if _, err := netip.ParseAddr(name); err != nil && !hostName.MatchString(name) {
+			return nil, nil, fmt.Errorf("--host: %s is not a name or an address; give one such as hanoi.example.org, without a port", words.Quote(name))
+		}
+	}
+	if c.Listen == "" {
+		listener, err := net.Listen("tcp", defaultListen)
+		if err != nil {
+			// Nobody asked for that port, and the first line says which it is instead.
+			listener, err = net.Listen("tcp", "127.0.0.1:0")
+		}
+		return listener, c.Host, err
+	}
+	host, port, err := net.SplitHostPort(c.Listen)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("--listen: %s is not an address and a port; give one such as %s, or :8080 for every network", words.Quote(c.Listen), defaultListen)
+	}
+	listener, err := net.Listen("tcp", c.Listen)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, nil, fmt.Errorf("--listen: %s is in use; end the program that has it, or choose another port", c.Listen)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("--listen: %w; give an address of this computer's, and a port above 1023", err)
+	}
+	if _, err := netip.ParseAddr(host); err != nil && host != "" {
+		return listener, append(c.Host, host), nil
+	}
+	return listener, c.Host, nil
+}
+
+// showFolder locks the show's state folder. A simulated show has a default of its
+// own, and is not held up by the lack of it.
+func showFolder(flags machineFlags, rig *configs.Rig, note func(string)) (folder *journal.Folder, release func(), err error) {
+	if flags.State != "" || !flags.simulates(rig) {
+		s, err := flags.openStore(rig)
+		if err != nil {
+			return nil, nil, err
+		}
+		return s.folder, s.close, nil
+	}
+	path, err := defaultStateFolder(rig.Name)
+	if err == nil {
+		// No rig's name makes a folder with a dot in it.
+		if folder, err = journal.Lock(path + ".simulated"); err == nil {
+			return folder, folder.Unlock, nil
+		}
+	}
+	path, tempErr := os.MkdirTemp("", "hanoi-show-")
+	if tempErr == nil {
+		folder, tempErr = journal.Lock(path)
+	}
+	if tempErr != nil {
+		return nil, nil, refuse(errors.Join(err, tempErr))
+	}
+	note(fmt.Sprintf("this show keeps its state in %s, and only until it ends, because %v", path, err))
+	return folder, func() { folder.Unlock(); _ = os.RemoveAll(path) }, nil
+}

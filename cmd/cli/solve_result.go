@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"hanoibot/internal/control"
+	"hanoibot/internal/text/view"
+	"hanoibot/internal/text/words"
+	"hanoibot/sim"
+)
+
+// result is how a run ended. Its exported fields are the object of --json.
+type result struct {
+	Solved        bool    `json:"solved"`
+	Moves         uint64  `json:"moves"`
+	ExpectedMoves uint64  `json:"expected_moves"`
+	SolveS        float64 `json:"solve_s"`
+	Position      string  `json:"position"`
+	// HeldDisc was on the tool, and is left out of Position.
+	HeldDisc int `json:"held_disc,omitempty"`
+	// FallenDiscs lie on the simulated table, and are left out too.
+	FallenDiscs []int  `json:"fallen_discs,omitempty"`
+	Retries     uint64 `json:"retries,omitempty"`
+	Rig         string `json:"rig"`
+	Simulated   bool   `json:"simulated"`
+	Error       string `json:"error,omitempty"`
+
+	stacks [3][]int
+}
+
+// result says how the run ended, given the loop's error, and adds to that error
+// whatever else the simulator found. On a simulated run every figure is the
+// simulator's, and none is control's.
+func (r *run) result(err error) (result, error) {
+	solution := r.plan.Solution()
+	res := result{ExpectedMoves: r.loop.Progress().Total, Retries: r.loop.Progress().Retries, Rig: r.rig.Name, Simulated: r.machine.simulation != nil}
+	var sound bool
+	if res.Simulated {
+		seen := r.machine.simulation.Machine.Report()
+		res.Moves, res.SolveS, res.stacks, res.HeldDisc = seen.Moves, seen.SolveS, seen.Stacks, seen.Held
+		res.FallenDiscs, sound = seen.Lying, seen.Crash == nil
+		if hardware := r.machine.simulation.Hardware; hardware != nil {
+			if breaches := hardware.Breaches(); len(breaches) > 0 {
+				r.con.note("an emulated part was mistreated: %s", breaches[0])
+			}
+		}
+		// A rehearsed fault may cost steps that no change to the rig would save.
+		if len(r.Fault) == 0 {
+			err = errors.Join(err, slipped(seen))
+		}
+	} else {
+		p := r.loop.Progress()
+		res.Moves, res.SolveS, res.stacks, res.HeldDisc = p.Moves, p.Solve.Seconds(), p.Position.Stacks(), p.Held
+		sound = r.loop.State().Suspect == ""
+		for peg, stack := range res.stacks {
+			res.stacks[peg] = slices.DeleteFunc(stack, func(disc int) bool { return disc == res.HeldDisc })
+		}
+	}
+	goal := solution.To().Stacks()
+	res.Solved, res.Position = sound && slices.EqualFunc(res.stacks[:], goal[:], slices.Equal), positionText(res.stacks)
+	if r.wrongEnd = err == nil && !res.Solved; r.wrongEnd {
+		err = fmt.Errorf("the discs ended at %q, and not at %q", res.Position, solution.To())
+	}
+	if err != nil {
+		res.Error = err.Error()
+	}
+	return res, err
+}
+
+func (r result) print(con *console, asJSON bool) error {
+	if asJSON {
+		return json.NewEncoder(con.out).Encode(r)
+	}
+	outcome := "Solved"
+	if !r.Solved {
+		outcome = "Not solved"
+	}
+	text := fmt.Sprintf("%s\n%s on %s.\nPosition:      %s\n", view.Towers(r.stacks), outcome, title(r.Rig, r.Simulated), r.Position)
+	if r.HeldDisc != 0 {
+		text += fmt.Sprintf("In doubt:      disc %d\n", r.HeldDisc)
+	}
+	if len(r.FallenDiscs) > 0 {
+		text += "On the table:  " + discsText(r.FallenDiscs) + "\n"
+	}
+	text += fmt.Sprintf("Moves:         %s made, %s expected\nMachine time:  %s\n",
+		words.Count(r.Moves), words.Count(r.ExpectedMoves), machineTime(r.SolveS))
+	_, err := fmt.Fprint(con.out, text)
+	return err
+}
+
+// slipped fails a simulated run whose motors lost steps and got away with it.
+func slipped(seen sim.Report) error {
+	if len(seen.Slips) == 0 || seen.Crash != nil {
+		return nil
+	}
+	return fmt.Errorf("the simulated %v; lower that joint's speed or acceleration", seen.Slips[0])
+}
+
+// whatNext tells a person how to go on after a run that ended early.
+func (r *run) whatNext() error {
+	state, text := r.loop.State(), ""
+	if r.store.journal == nil {
+		return nil
+	}
+	if state.Stopped {
+		text = "The stop holds until someone clears it, when a run asks or with: " + r.commandLine("clear") + "\n"
+	}
+	switch _, question := control.Resume(state, r.plan, r.capabilities()); {
+	case question != control.NoQuestion:
+		text += "Now " + state.Doubt() + "\n" + r.remedyText(state)
+	case state.Carrying.Disc != 0:
+		text += "Now " + state.Doubt() + "\nThe machine will feel for it; go on with: " + r.resumeLine()
+	case r.wrongEnd:
+		text += "The journal does not say where the discs really are; give that to " + r.resumeLine() + " with --from."
+	default:
+		text += "Every disc is where the journal says; go on with: " + r.resumeLine()
+	}
+	if s := r.machine.simulation; s != nil {
+		text += tableText(new(s.Machine.Snapshot()))
+	}
+	return errors.New(text)
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"hanoibot/sim"
+)
+
+// checkTrace refuses a --trace that cannot be what was meant.
+func (f runFlags) checkTrace(simulated bool) error {
+	switch {
+	case f.Trace == "":
+		return nil
+	case !simulated:
+		return errors.New("--trace records the simulated tool, and this rig drives hardware; add --sim")
+	case sameFile(f.Trace, f.Rig):
+		return fmt.Errorf("--trace: %s is the rig file, which the trace would overwrite; choose another name", f.Trace)
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// startTrace records the machine in the file, and calls failed once if writing fails.
+func startTrace(path string, machine *sim.Machine, failed func()) (finish func() error, err error) {
+	// Opened for reading too, a pipe would never notice that its reader has left.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err != nil {
+		return nil, refuse(fmt.Errorf("--trace: %w; name a file in a folder that you can write to", err))
+	}
+	flush := machine.Trace(traceFile{file, failed})
+	return func() error {
+		if err := errors.Join(flush(), file.Close()); err != nil {
+			// Not wrapped: a trace to a closed standard output is still a failure.
+			return errors.New("--trace: the trace is incomplete: " + err.Error())
+		}
+		return nil
+	}, nil
+}
+
+type traceFile struct {
+	file   *os.File
+	failed func()
+}
+
+func (f traceFile) Write(rows []byte) (int, error) {
+	n, err := f.file.Write(rows)
+	if err != nil {
+		f.failed()
+	}
+	return n, err
+}

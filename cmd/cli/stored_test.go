@@ -1,0 +1,224 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"hanoibot/configs"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/rigtest"
+	"hanoibot/planner"
+)
+
+// storedVersion is a folder that testdata/stored/write.sh has filled.
+type storedVersion string
+
+func (v storedVersion) rig(name string) string { return filepath.Join(string(v), "rigs", name+".toml") }
+
+// state returns a copy of one of its state folders.
+func (v storedVersion) state(t *testing.T, name string) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.CopyFS(path, os.DirFS(filepath.Join(string(v), name))); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestStored(t *testing.T) {
+	t.Parallel()
+	versions := rigtest.Must(filepath.Glob("testdata/stored/*/rigs"))
+	if len(versions) == 0 {
+		t.Fatal("testdata/stored holds no version")
+	}
+	for _, rigs := range versions {
+		v := storedVersion(filepath.Dir(rigs))
+		name := filepath.Base(string(v))
+		t.Run(name+"/rigs", v.checkRigs)
+		for _, state := range []struct {
+			name, preset string
+			check        func(t *testing.T, rig, state string)
+		}{
+			{"interrupted", "stepdir", checkInterrupted},
+			{"stopped", "pocket", checkStopped},
+			{"finished", "mearm", checkFinished},
+			{"hardware", "grbl", checkHardware},
+			{"serve", "desk", checkServe},
+		} {
+			// Whoever ran a preset by its name now gets today's.
+			for which, rig := range map[string]string{"its rig": v.rig(state.preset), "the preset": state.preset} {
+				t.Run(name+"/"+state.name+"/"+which, func(t *testing.T) { state.check(t, rig, v.state(t, state.name)) })
+			}
+		}
+	}
+}
+
+func (v storedVersion) checkRigs(t *testing.T) {
+	var loaded []string
+	for _, path := range rigtest.Must(filepath.Glob(v.rig("*"))) {
+		rig, err := configs.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		loaded = append(loaded, valueLines(strings.TrimSuffix(filepath.Base(path), ".toml"), reflect.ValueOf(*rig))...)
+		if _, err := planOn(rig, rigtest.Towers(2), assemble.SimulatedCores, planner.Options{}); err != nil {
+			t.Error(err)
+		}
+	}
+	record := filepath.Join(string(v), "rigs", "values.txt")
+	text, err := os.ReadFile(record)
+	if errors.Is(err, fs.ErrNotExist) && os.Getenv("HANOI_RECORD") == "1" {
+		text = []byte(strings.Join(loaded, "\n") + "\n")
+		err = os.WriteFile(record, text, 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// A later version may have more fields.
+	for want := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n") {
+		if !slices.Contains(loaded, want) {
+			t.Errorf("no longer so: %s", want)
+		}
+	}
+}
+
+// valueLines has a line for each value in a loaded rig, under its key.
+func valueLines(key string, value reflect.Value) (lines []string) {
+	switch {
+	case value.Kind() == reflect.Pointer && !value.IsNil():
+		return valueLines(key, value.Elem())
+	case value.Kind() == reflect.Struct && value.IsZero():
+		return []string{key + " is unset"}
+	case value.Kind() == reflect.Struct:
+		for field, member := range value.Fields() {
+			switch name := cmp.Or(field.Tag.Get("toml"), field.Name); {
+			case name == "-" || !field.IsExported() || field.Anonymous && member.IsZero():
+			case field.Anonymous:
+				lines = append(lines, valueLines(key, member)...)
+			default:
+				lines = append(lines, valueLines(key+"."+name, member)...)
+			}
+		}
+		return lines
+	case (value.Kind() == reflect.Slice || value.Kind() == reflect.Array) && value.Type().Elem().Kind() == reflect.Struct:
+		for i, item := range value.Seq2() {
+			lines = append(lines, valueLines(fmt.Sprintf("%s[%v]", key, i), item)...)
+		}
+		return lines
+	}
+	return []string{fmt.Sprintf("%s = %v", key, value)}
+}
+
+func resumes(t *testing.T, moves uint64, end string, args ...string) {
+	t.Helper()
+	out, _ := hanoi(t, exitDone, append([]string{"resume", "--sim", "--json"}, args...)...)
+	var got result
+	if err := json.Unmarshal([]byte(out), &got); err != nil || !got.Solved || got.Moves != moves || got.Position != end {
+		t.Errorf("resume printed %s, want %d moves to %q", out, moves, end)
+	}
+}
+
+func says(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in:\n%s", want, text)
+		}
+	}
+}
+
+// The power was cut in move 6 of 15.
+func checkInterrupted(t *testing.T, rig, state string) {
+	_, errs := hanoi(t, exitBadInput, "resume", "--sim", "-c", rig, "--state", state)
+	says(t, errs, "disc 2 is in doubt", "from B to C", `"A:4,1 B: C:3", with disc 2 lying`)
+	resumes(t, 10, "A: B:4,3,2,1 C:", "-c", rig, "--state", state, "--from", "A:4,1 B:2 C:3")
+}
+
+// The stop came in move 4 of 7.
+func checkStopped(t *testing.T, rig, state string) {
+	flags := []string{"-c", rig, "--state", state}
+	_, errs := hanoi(t, exitFault, append([]string{"home"}, flags...)...)
+	says(t, errs, "nobody has cleared")
+	out, _ := hanoi(t, exitDone, append([]string{"clear"}, flags...)...)
+	says(t, out, "The stop is cleared")
+	_, errs = hanoi(t, exitBadInput, append([]string{"resume"}, flags...)...)
+	says(t, errs, "disc 3 is in doubt", "from A to C")
+	resumes(t, 4, "A: B: C:3,2,1", append(flags, "--from", "A:3 B:2,1")...)
+}
+
+func checkFinished(t *testing.T, rig, state string) {
+	resumes(t, 0, "A: B:3,2 C:1", "-c", rig, "--state", state)
+	resumes(t, 1, "A: B:3,2,1 C:", "-c", rig, "--state", state, "--to", "B")
+}
+
+// This one is only read, since the rig's port may lead to a real machine.
+func checkHardware(t *testing.T, rig, state string) {
+	folder := rigtest.Must(journal.Lock(state))
+	defer folder.Unlock()
+	last, err := journal.New(folder).Read()
+	if err != nil || last.Rig != journal.Identify(rigtest.Preset(rig), false) ||
+		last.Position.String() != "A:2 B:1 C:" || !last.Finished() || !last.Parked || last.Stopped {
+		t.Errorf("the journal says %+v, %v", last, err)
+	}
+}
+
+func checkServe(t *testing.T, rig, state string) {
+	// The show builds a table of its own, and so it takes resume to read the stored one.
+	copied := storedVersion(filepath.Dir(state)).state(t, "serve")
+	hanoi(t, exitDone, "clear", "-c", rig, "--state", copied)
+	resumes(t, 3, "A:2,1 B: C:", "-c", rig, "--state", copied, "--to", "A")
+
+	token := strings.TrimSpace(string(rigtest.Must(os.ReadFile(filepath.Join(state, "token")))))
+	server := exec.CommandContext(t.Context(), "hanoi", "serve", "-c", rig, "--listen", "127.0.0.1:0", "--state", state)
+	out := rigtest.Must(server.StdoutPipe())
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	url, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		t.Fatalf("serve printed no URL: %v", err)
+	}
+	get := func(path string) (answer map[string]any) {
+		request := rigtest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, strings.TrimSpace(url)+path, nil))
+		request.Header.Set("Authorization", "Bearer "+token)
+		response := rigtest.Must(http.DefaultClient.Do(request))
+		if err := errors.Join(json.NewDecoder(response.Body).Decode(&answer), response.Body.Close()); err != nil || response.StatusCode != http.StatusOK {
+			t.Fatalf("%s: %s, %v", path, response.Status, err)
+		}
+		return answer
+	}
+	holds := func(got any, want map[string]any) {
+		fields, _ := got.(map[string]any)
+		for name, value := range want {
+			if fields[name] != value {
+				t.Errorf("%s is %v, want %v", name, fields[name], value)
+			}
+		}
+	}
+	operator := get("api/v1/operator")
+	holds(operator, map[string]any{"phase": "stopped", "position": "A: B: C:2,1"})
+	holds(operator["settings"], map[string]any{
+		"speed": 4.0, "discs": 2.0, "rest_s": 1800.0, "opens": "09:30", "closes": "17:15",
+		"carry_on": true, "challenges": true, "max_challenge_moves": 31.0,
+	})
+	says(t, fmt.Sprint(operator["log"]), "abandoned after a stop")
+	// The clock was put an hour ahead, to within the time that the request took.
+	clock, _ := operator["clock"].(map[string]any)
+	if offsetS, _ := clock["offset_s"].(float64); offsetS < 3590 || offsetS > 3600 {
+		t.Errorf("the clock is %v", clock)
+	}
+	holds(get("api/v1/state")["counts"], map[string]any{"rounds": "1", "moves": "3"})
+}

@@ -1,0 +1,136 @@
+//go:build unix
+
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"hanoibot/configs"
+	"hanoibot/internal/rigtest"
+)
+
+const arrowUp, arrowDown, arrowRight, arrowLeft = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
+
+// withWrongPegs writes the stepdir preset with each peg 3 mm from where it is.
+func withWrongPegs(t *testing.T) (path, right string) {
+	right = "# My own words.\n" + string(rigtest.Must(configs.PresetText("stepdir")))
+	path = filepath.Join(t.TempDir(), "mine.toml")
+	if err := os.WriteFile(path, []byte(strings.NewReplacer("[45,", "[48,", "[130,", "[127,", "[215,", "[218,").Replace(right)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path, right
+}
+
+func TestTeachingMendsARigThatCrashes(t *testing.T) {
+	t.Parallel()
+	path, right := withWrongPegs(t)
+	flags := []string{"-c", path, "--sim", "--sim-rig", "stepdir", "--state", t.TempDir()}
+	run := func() *session { return onTerminal(t, append([]string{"run", "-n", "4"}, flags...)...) }
+	s := run()
+	s.expect("struck a peg")
+	exitsWith(t, s.program, exitFault)
+
+	s = onTerminal(t, append([]string{"teach"}, flags...)...)
+	s.expect("y +0.00, z -84.00 mm from the tool")
+	// lower ends in steps of 1 mm.
+	lower := func(mm int) string { return strings.Repeat(arrowDown, mm/10) + "f" + strings.Repeat(arrowDown, mm%10) }
+	// The tool starts at 89 mm, and afterwards travels at 78. A disc's top is at 5.
+	s.press("gf" + strings.Repeat(arrowLeft, 3) + "c" + lower(84) + "\r")
+	s.press("gf" + strings.Repeat(arrowRight, 3) + "c" + lower(73) + "\r")
+	s.press("gf" + strings.Repeat(arrowLeft, 3) + "c" + lower(73) + "\r")
+	s.press("g" + lower(28) + "\r" + lower(24) + arrowUp + "\r")
+	s.expect("The tower is 50 mm high.")
+	s.press("\r\r\r\r")
+	s.expect("Next: hanoi check -c ")
+	exitsWith(t, s.program, exitDone)
+
+	if got := string(rigtest.Must(os.ReadFile(path))); got != right {
+		t.Errorf("the file is not the right rig, with its comments:\n%s", got)
+	}
+	s = run()
+	s.expect("15 made, 15 expected")
+	exitsWith(t, s.program, exitDone)
+}
+
+func TestASignalLosesNothingThatWasTaught(t *testing.T) {
+	t.Parallel()
+	path, _ := withWrongPegs(t)
+	before := string(rigtest.Must(os.ReadFile(path)))
+	s := onTerminal(t, "teach", "-c", path, "--sim")
+	s.expect("peg A")
+	s.press("g\r")
+	s.expect("step 2 of 6: peg B")
+	if err := s.program.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	s.expect("set.pegs_mm.A = [48, 0, 84]")
+	s.expect("mine.taught.toml")
+	exitsWith(t, s.program, exitFault)
+	if string(rigtest.Must(os.ReadFile(path))) != before {
+		t.Error("the rig was changed")
+	}
+}
+
+func TestTeachObeysTheLatch(t *testing.T) {
+	t.Parallel()
+	path, _ := withWrongPegs(t)
+	flags := []string{"-c", path, "--sim", "--state", t.TempDir()}
+	stopped := exec.CommandContext(t.Context(), "hanoi", append([]string{"run", "--fault", "stop@1"}, flags...)...)
+	if out, _ := stopped.CombinedOutput(); stopped.ProcessState.ExitCode() != exitFault {
+		t.Fatalf("%s", out)
+	}
+	s := onTerminal(t, append([]string{"teach"}, flags...)...)
+	s.expect("run: hanoi clear -c ")
+	exitsWith(t, s.program, exitFault)
+}
+
+func TestTeachServosAndByHand(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "arm.toml")
+	if err := os.WriteFile(path, rigtest.Must(configs.PresetText("so101")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// The swing rests at 60°. Its points are typed in, a little beyond its travel.
+	s := onTerminal(t, "teach", "-c", path, "--sim", "--servos")
+	s.expect("servo 1 of 6")
+	s.press(strings.Repeat(arrowRight, 5) + "110,5\r" + strings.Repeat(arrowLeft, 22) + "\rnnnnnn")
+	s.expect("driver.servos.swing.points_deg = [-110, 110.5]")
+	s.expect("Next: hanoi teach -c ")
+	exitsWith(t, s.program, exitDone)
+
+	s = onTerminal(t, "teach", "-c", path, "--sim", "--by-hand")
+	s.expect("from straight down")
+	s.press("nnnnn")
+	s.expect("the rehearsal")
+	s.press("q")
+	s.expect("Nothing was taught")
+	exitsWith(t, s.program, exitDone)
+}
+
+func TestInitAsks(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "mine.toml")
+	s := onTerminal(t, "init", "--sim", path)
+	for _, step := range [][2]string{
+		{"Which machine", "/grbl\r"}, {"Which tool", arrowDown + "\r"}, {"Which set", arrowDown + "\r"}, {"None is looked for", "COM7\r"},
+	} {
+		s.expect(step[0])
+		s.press(step[1])
+	}
+	s.expect("Wrote")
+	exitsWith(t, s.program, exitDone)
+	if rig := rigtest.Preset(path); rig.Driver.Port != "COM7" || rig.Tool.Kind != configs.Vacuum || len(rig.Set.DiscDiametersMM) != 6 {
+		t.Errorf("got %+v", rig)
+	}
+
+	s = onTerminal(t, "init", "--sim", path)
+	s.expect("Replace")
+	s.press("\r")
+	s.expect("is left as it is")
+	exitsWith(t, s.program, exitBadInput)
+}

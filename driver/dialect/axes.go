@@ -1,0 +1,66 @@
+package dialect
+
+import (
+	"fmt"
+	"math"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/joints"
+)
+
+// A rig does not say how a board's motors are geared, so they are taken to
+// drive the usual parts: a GT2 belt on 20 teeth, and on a printer's z an 8 mm screw.
+const beltMMPerFullStep, screwMMPerFullStep = 0.2, 0.04
+
+// boardFullStepsPerS leaves a motor a tenth in hand, since firmware steps unevenly at such rates.
+const boardFullStepsPerS = 0.9 * joints.TopFullStepsPerS
+
+// Joints lists a gantry's joints, with the tolerance that chords keep.
+func Joints(rig *configs.Rig) []driver.Joint {
+	axes, _ := JointsAndNotes(rig)
+	return axes
+}
+
+// JointsAndNotes also says where and why they are slower than the rig states.
+func JointsAndNotes(rig *configs.Rig) (axes []driver.Joint, notes []string) {
+	axes = joints.Stated(rig.Machine)
+	for j := range axes {
+		axis := &axes[j]
+		axis.Resolution, axis.Tolerance = 0.001, sagMM*axis.AccelPerS2/hardestAccel(axes)+steppingMM
+		if rig.Driver == nil {
+			continue
+		}
+		part, mmPerFullStep := "belt", beltMMPerFullStep
+		if rig.Driver.Kind == configs.Marlin && axis.Name == "z" {
+			part, mmPerFullStep = "screw", screwMMPerFullStep
+		}
+		if top := boardFullStepsPerS * mmPerFullStep; axis.SpeedPerS > top {
+			notes = append(notes, fmt.Sprintf("Slowed %s, as a stepper on the usual %s may lose steps above that; lower machine.%s.speed_mm_s.",
+				joints.Slow(axis, top), part, axis.Name))
+		}
+	}
+	return axes, notes
+}
+
+// Axis numbers a joint as the firmwares do: 0 for x, 1 for y and 2 for z.
+func Axis(joint driver.Joint) int { return int(joint.Name[0] - 'x') }
+
+// FromAxes picks the machine's joints from a board's x, y and z.
+func (w Writer) FromAxes(axes [3]float64) driver.Joints {
+	var at driver.Joints
+	for j, joint := range w.Joints {
+		at[j] = axes[Axis(joint)]
+	}
+	return at
+}
+
+// Agree reports whether a board's account of a position is the given one, but for its steps.
+func (w Writer) Agree(reported, want driver.Joints) bool {
+	for j := range w.Joints {
+		if !(math.Abs(reported[j]-want[j]) <= 1.5/FewestStepsPerMM) {
+			return false
+		}
+	}
+	return true
+}

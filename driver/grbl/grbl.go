@@ -1,0 +1,197 @@
+// Package grbl drives a gantry through GRBL 1.1, grblHAL or FluidNC on a serial port.
+//
+// It reads the board's settings and never writes one. The protocol has no
+// checksum: a line that arrives damaged but still valid is run, and is noticed
+// only if the stroke then ends in the wrong place.
+package grbl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/dialect"
+	"hanoibot/driver/host"
+	"hanoibot/driver/link"
+)
+
+// marginMM keeps strokes off the switches at the ends of the travel, where the
+// board would raise an alarm. It is also GRBL's usual pull-off.
+const marginMM = 1
+
+// Capabilities describes the rig's machine without opening it. The notes say
+// where and why that is slower than the rig states.
+func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
+	caps.HomesAlone = !rig.Driver.Marked
+	caps.Joints, notes = dialect.JointsAndNotes(rig)
+	for j := range caps.Joints {
+		joint := &caps.Joints[j]
+		if caps.HomesAlone {
+			margin := min(marginMM, (joint.Max-joint.Min)/4)
+			joint.Min, joint.Max = joint.Min+margin, joint.Max-margin
+		}
+		caps.Home[j] = joint.Max
+	}
+	return caps, notes
+}
+
+// Motion is a GRBL board. It implements [driver.Motion].
+type Motion struct {
+	session
+	host     host.Host
+	rig      *configs.Rig
+	caps     driver.Capabilities
+	writer   dialect.Writer
+	settings settings
+	// brakeTime is the longest that a feed hold takes to stop the joints.
+	brakeTime time.Duration
+
+	at        driver.Joints
+	certainty driver.Certainty
+	// origin is where the board's reports count from, in the rig's frame.
+	origin driver.Joints
+	stream stream
+
+	// needsReset says that the board holds a stopped stroke, or has had a fault.
+	needsReset bool
+	// locked says that it takes no G-code until it is homed or unlocked.
+	locked bool
+	// unreachable says that waiting for it again would only delay the exit.
+	unreachable bool
+}
+
+// Open connects to the rig's board, resets it, and reads its settings. Nothing
+// may move until [Motion.CheckSettings] has passed.
+func Open(ctx context.Context, rig *configs.Rig, h host.Host) (*Motion, error) {
+	lines, err := link.OpenLines(h, rig.Driver.Port, rig.Driver.Baud)
+	if err != nil {
+		return nil, err
+	}
+	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
+	m.caps, _ = Capabilities(rig)
+	m.byteTime = link.ByteTime(1, rig.Driver.Baud)
+	m.writer.Joints, m.brakeTime = m.caps.Joints, m.settings.brakeTime(m.caps.Joints)
+	if err := m.connect(ctx); err != nil {
+		return nil, errors.Join(err, lines.Close())
+	}
+	return m, nil
+}
+
+func (m *Motion) connect(ctx context.Context) error {
+	if err := m.greet(ctx, m.rig.Driver.Baud); err != nil {
+		return err
+	}
+	if m.report.moving() && !m.report.is("Home") {
+		// Another sender left it running. If it will not brake, the reset stops it.
+		_ = m.hold(m.brakeLimit())
+	}
+	if err := m.restart(); err != nil {
+		return err
+	}
+	if m.report.moving() {
+		// Only a start-up line can have done that, and settings are listed only at rest.
+		return errors.Join(errors.New("the board moves after a reset, by a start-up line; clear those with $N0= and $N1="), m.hold(m.brakeLimit()))
+	}
+	return m.readSettings()
+}
+
+// CheckSettings refuses a board that does not suit the rig. Its outputs work either way.
+func (m *Motion) CheckSettings() error {
+	c := m.settings.compare(m.rig)
+	if len(c.faults) > 0 {
+		return errors.Join(c.faults...)
+	}
+	for _, notice := range c.notices {
+		m.host.Notice(notice)
+	}
+	m.writer.PaceRamps, m.brakeTime = c.paceRamps, m.settings.brakeTime(m.caps.Joints)
+	return nil
+}
+
+// restart resets the board, which switches its outputs off and forgets the frame.
+func (m *Motion) restart() error {
+	m.certainty = driver.Unknown
+	err := m.reset()
+	m.needsReset, m.unreachable, m.locked = err != nil, err != nil, m.report.is("Alarm")
+	return err
+}
+
+// fail gives up the position and brakes, so that no queued line runs. Unlike a
+// reset, that keeps hold of the disc.
+func (m *Motion) fail(cause error) error {
+	m.certainty, m.needsReset = driver.Unknown, true
+	switch {
+	case errors.Is(cause, errSilent) || errors.Is(cause, link.ErrGone):
+		m.unreachable = true
+		_ = m.lines.Print(feedHold) // It may still be able to hear.
+	case !errors.Is(cause, errAlarm):
+		err := m.hold(m.brakeLimit())
+		m.unreachable = errors.Is(err, errSilent)
+	}
+	return cause
+}
+
+// guard resets the board if its work panics. It would go on moving while the tool is switched off.
+func (m *Motion) guard(work func() error) error {
+	returned := false
+	defer func() {
+		if !returned {
+			_ = m.restart() // It notes its own fault.
+		}
+	}()
+	err := work()
+	returned = true
+	return err
+}
+
+func (m *Motion) brakeLimit() time.Duration { return 3*m.brakeTime + patience }
+
+// Capabilities implements [driver.Motion].
+func (m *Motion) Capabilities() driver.Capabilities { return m.caps }
+
+// State implements [driver.Motion]. The board counts steps, and measures nothing.
+func (m *Motion) State() driver.State { return driver.State{Joints: m.at, Certainty: m.certainty} }
+
+func (m *Motion) unlock() error {
+	if !m.locked {
+		return nil
+	}
+	_, err := m.command("$X")
+	m.locked = err != nil
+	return err
+}
+
+// sleep switches the pins and the motors off, until a reset.
+func (m *Motion) sleep() error {
+	m.certainty, m.needsReset = driver.Unknown, true
+	_, err := m.command("$SLP")
+	if errors.Is(err, errRefused) {
+		_, err = m.command("$SLP") // The line may have been garbled.
+	}
+	if errors.Is(err, errRefused) {
+		m.host.Notice("the board does not take $SLP, so its motors stay on until its supply is switched off")
+		return nil
+	}
+	return err
+}
+
+// Close switches the pins and the motors off, and closes the port.
+func (m *Motion) Close() error {
+	if m.unreachable {
+		_ = m.lines.Print(softReset)
+		m.host.Notice("the board does not answer, so its motors may still be on; switch its supply off")
+		return m.lines.Close()
+	}
+	// The reset also covers an alarm that has come since the last command, and ends the frame.
+	err := m.restart()
+	if err == nil {
+		err = m.sleep()
+	}
+	if err != nil {
+		err = fmt.Errorf("switching the motors off: %w", err)
+	}
+	return errors.Join(err, m.lines.Close())
+}

@@ -1,0 +1,192 @@
+package grbl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/dialect"
+)
+
+// Home implements [driver.Motion].
+func (m *Motion) Home(ctx context.Context) error {
+	// An alarm or a reset since the last command is what homing cures.
+	if err := m.wake(); err != nil {
+		return err
+	}
+	var err error
+	switch {
+	case m.caps.HomesAlone:
+		err = m.guard(func() error { return m.findSwitches(ctx) })
+	case m.certainty == driver.Unknown:
+		err = m.askForMark(ctx)
+	}
+	m.certainty = driver.Unknown
+	if err != nil {
+		return err
+	}
+	lift := len(m.caps.Joints) - 1
+	raised := m.at
+	raised[lift] = m.caps.Home[lift]
+	for _, to := range []driver.Joints{raised, m.caps.Home} {
+		if err := m.Move(ctx, m.writer.Straight(m.at, to)); err != nil {
+			return err
+		}
+	}
+	m.certainty = driver.Commanded
+	return nil
+}
+
+func (m *Motion) findSwitches(ctx context.Context) error {
+	// Lost steps can leave an axis further into its switch than one pull-off
+	// undoes. Each cycle takes it one more away, so a few tell that from a stuck switch.
+	const mostCycles, mostBackOffMM = 4, 4.0
+	stepMM := 0.0
+	for _, joint := range dialect.Joints(m.rig) {
+		_, pullOffMM, _ := m.settings.homes(dialect.Axis(joint))
+		stepMM = max(stepMM, pullOffMM)
+	}
+	for cycles := 1; ; cycles++ {
+		err := m.runHomingCycle(ctx)
+		if err == nil {
+			break
+		}
+		if !errors.Is(err, errStillPressed) {
+			return err
+		}
+		if cycles == mostCycles || float64(cycles+1)*stepMM > mostBackOffMM {
+			return m.fail(err)
+		}
+		if err := m.restart(); err != nil {
+			return err
+		}
+	}
+	m.locked = false
+	var at driver.Joints
+	for j, joint := range dialect.Joints(m.rig) {
+		end, pullOffMM, _ := m.settings.homes(dialect.Axis(joint))
+		if at[j] = joint.Max - pullOffMM; end == configs.MinEnd {
+			at[j] = joint.Min + pullOffMM
+		}
+	}
+	return m.setFrame(at)
+}
+
+// runHomingCycle sends $H and waits. It leaves errStillPressed for its caller to deal with.
+func (m *Motion) runHomingCycle(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return driver.ErrStopped
+	}
+	if err := m.send("$H"); err != nil {
+		return m.fail(err)
+	}
+	// GRBL answers no question while it homes, and heeds no feed hold.
+	for end := m.clock.Now() + m.homingLimit(); len(m.unanswered) > 0; {
+		if ctx.Err() != nil {
+			if err := m.restart(); err != nil {
+				return err
+			}
+			return driver.ErrStopped
+		}
+		if m.clock.Now() > end {
+			return errors.Join(errors.New("GRBL has not finished homing in the time that its settings allow; check its cable and its switches"), m.restart())
+		}
+		if _, err := m.listen(); errors.Is(err, errStillPressed) {
+			return err
+		} else if err != nil {
+			return m.fail(err)
+		}
+	}
+	return nil
+}
+
+// homingLimit is more than the board needs to search every axis in turn and give up.
+func (m *Motion) homingLimit() time.Duration {
+	const homingFeed = 24
+	setting := func(number int, usual float64) float64 {
+		if value, _ := m.settings.get(number); value > 0 {
+			return value
+		}
+		return usual
+	}
+	minutes := 0.25
+	for axis := range 3 {
+		seek := min(setting(homingSeek, 200), setting(maxRate+axis, 500))
+		minutes += 2*setting(maxTravel+axis, 1000)/seek + 10*setting(pullOff, 2)/min(seek, setting(homingFeed, 25))
+	}
+	return time.Duration(min(minutes, 120) * float64(time.Minute))
+}
+
+func (m *Motion) askForMark(ctx context.Context) error {
+	if err := m.Free(ctx); err != nil {
+		return err
+	}
+	var places []string
+	for j, joint := range m.caps.Joints {
+		places = append(places, fmt.Sprintf("%s = %s mm", joint.Name, dialect.Number(m.caps.Home[j])))
+	}
+	if err := m.host.Ask(ctx, "Lift the tool, then put each axis at the upper end of its travel: "+strings.Join(places, ", ")+"."); err != nil {
+		return err
+	}
+	if err := m.restart(); err != nil {
+		return err
+	}
+	if err := m.unlock(); err != nil {
+		return m.fail(err)
+	}
+	return m.setFrame(m.caps.Home)
+}
+
+// setFrame tells the board where it stands in the rig's frame. G92 does that on
+// top of any work offset, and unlike G10 leaves the EEPROM alone.
+func (m *Motion) setFrame(at driver.Joints) error {
+	for _, line := range []string{dialect.GRBLModes, "G92 " + m.writer.Words(at)} {
+		if _, err := m.command(line); err != nil {
+			return m.fail(err)
+		}
+	}
+	// Every later check rests on this report, so it has to come twice alike.
+	var before report
+	for range 5 {
+		r, err := m.status()
+		if err == nil && !r.is("Idle") {
+			err = stateError(r)
+		}
+		if err != nil {
+			return m.fail(err)
+		}
+		if r != before {
+			before = r
+			continue
+		}
+		m.at, m.origin = at, driver.Joints{}
+		if !r.work {
+			for j, machineMM := range m.reported() {
+				m.origin[j] = at[j] - machineMM
+			}
+		}
+		return nil
+	}
+	return m.fail(errors.New("GRBL's reports of its position disagree while it rests; check its USB cable"))
+}
+
+// Free switches the motors off, so that the machine can be moved by hand.
+func (m *Motion) Free(ctx context.Context) error {
+	if err := m.sleep(); err != nil {
+		return m.fail(err)
+	}
+	// With $1=255, GRBL lets go of the motors 255 ms after its answer.
+	return driver.Wait(ctx, m.clock, 300*time.Millisecond)
+}
+
+// wake brings a sleeping board back, and one that has had an alarm or a reset.
+func (m *Motion) wake() error {
+	if m.needsReset || m.catchUp() != nil {
+		return m.restart()
+	}
+	return nil
+}

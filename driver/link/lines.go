@@ -1,0 +1,88 @@
+package link
+
+import (
+	"bytes"
+	"fmt"
+
+	"hanoibot/driver/host"
+)
+
+// LongestLine is the most bytes that a line may have. Longer ones are dropped.
+const LongestLine = 512
+
+// Lines reads a link as lines of text.
+type Lines struct {
+	*Link
+	buffer [256]byte
+	unread []byte
+	line   []byte
+	// heard and noise count all the bytes so far, and those that were not text.
+	heard, noise int
+	last         string
+}
+
+// OpenLines is [Open] for a board that talks in lines.
+func OpenLines(h host.Host, name string, baud int) (*Lines, error) {
+	l, err := Open(h, name, baud)
+	if err != nil {
+		return nil, err
+	}
+	return &Lines{Link: l}, nil
+}
+
+// Print sends text as it is.
+func (l *Lines) Print(text string) error { return l.Send([]byte(text)) }
+
+// Next returns the next line, or "" if one read does not complete it. Empty
+// lines are passed over. Each byte that is not printable ASCII becomes a
+// question mark, so that a line is safe to show.
+func (l *Lines) Next() (string, error) {
+	if len(l.unread) == 0 {
+		n, err := l.Read(l.buffer[:])
+		if err != nil {
+			return "", err
+		}
+		l.unread, l.heard = l.buffer[:n], l.heard+n
+	}
+	for len(l.unread) > 0 {
+		b := l.unread[0]
+		l.unread = l.unread[1:]
+		if b == '\n' || b == '\r' {
+			line := l.line
+			l.line = l.line[:0]
+			if len(line) > 0 && len(line) <= LongestLine {
+				l.last = string(line)
+				return l.last, nil
+			}
+			continue
+		}
+		if b < ' ' || b > '~' {
+			b = '?'
+			l.noise++
+		}
+		if len(l.line) <= LongestLine {
+			l.line = append(l.line, b)
+		}
+	}
+	return "", nil
+}
+
+// Heard counts the bytes that have come, whether or not they have made a line.
+func (l *Lines) Heard() int { return l.heard }
+
+// Pending reports whether the line that has not ended yet holds the text.
+func (l *Lines) Pending(text string) bool { return bytes.Contains(l.line, []byte(text)) }
+
+// Stranger explains, from what was heard, why the firmware was not recognised.
+func (l *Lines) Stranger(firmware string, baud int) error {
+	switch {
+	case l.heard == 0:
+		return fmt.Errorf("nothing answers on %s; check that driver.port is the %s board, that the board has power, "+
+			"and that its baud rate is driver.baud, which is %d", l.Name, firmware, baud)
+	case l.last == "" || l.noise*5 > l.heard:
+		return fmt.Errorf("%s sends noise at %d baud, so the baud rate is likely wrong; "+
+			"set driver.baud to the firmware's, usually 115200 or 250000", l.Name, baud)
+	}
+	return fmt.Errorf("the firmware on %s does not answer as %s does, and last said %.60q; check driver.port and driver.kind",
+		l.Name, firmware, l.last)
+}

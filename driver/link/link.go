@@ -1,0 +1,103 @@
+// Package link is a back end's end of a serial line, as bytes or as lines of text.
+//
+// No read waits for more than a millisecond, so whoever polls a link can look
+// at a context and a deadline between reads.
+package link
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"go.bug.st/serial"
+
+	"hanoibot/driver"
+	"hanoibot/driver/host"
+)
+
+// ErrGone is wrapped by every failure to read or write. The serial library
+// reports an unplugged adapter in several ways, and none of them passes.
+var ErrGone = errors.New("the board is gone")
+
+// longestRead is what a read takes on a busy host. Any more is a stall.
+const longestRead = 10 * time.Millisecond
+
+// Link is an open serial port. After its first failure, or Close, it fails for good.
+type Link struct {
+	// Name is the port as the rig states it.
+	Name     string
+	port     serial.Port
+	clock    driver.Clock
+	listened time.Duration
+	err      error
+}
+
+// Open opens a port for 8N1.
+func Open(h host.Host, name string, baud int) (*Link, error) {
+	port, err := h.Ports.Serial(name, baud)
+	if err != nil {
+		return nil, err
+	}
+	if err := port.SetReadTimeout(time.Millisecond); err != nil {
+		return nil, errors.Join(fmt.Errorf("setting up %s: %w", name, err), port.Close())
+	}
+	return &Link{Name: name, port: port, clock: h.Clock}, nil
+}
+
+// Read returns what has arrived, which is nothing if a millisecond passes first.
+func (l *Link) Read(buffer []byte) (int, error) {
+	if l.err != nil {
+		return 0, l.err
+	}
+	start := l.clock.Now()
+	n, err := l.port.Read(buffer)
+	l.listened += min(l.clock.Now()-start, longestRead)
+	if err != nil {
+		return 0, l.lose(err)
+	}
+	return n, nil
+}
+
+// Listened is the time that has been spent in reads, and is what a wait for a
+// reply is measured in. It all but stands still while the host is stalled, so
+// that is not taken for the board's silence.
+func (l *Link) Listened() time.Duration { return l.listened }
+
+// ByteTime is how long so many bytes take on the wire.
+func ByteTime(bytes, baud int) time.Duration {
+	return time.Duration(bytes) * 10 * time.Second / time.Duration(baud)
+}
+
+// Send hands all the bytes to the operating system, and does not wait for them to leave.
+func (l *Link) Send(bytes []byte) error {
+	for l.err == nil && len(bytes) > 0 {
+		n, err := l.port.Write(bytes)
+		if err == nil && n == 0 {
+			err = errors.New("it takes no more bytes")
+		}
+		if err != nil {
+			return l.lose(err)
+		}
+		bytes = bytes[n:]
+	}
+	return l.err
+}
+
+func (l *Link) lose(cause error) error {
+	l.err = fmt.Errorf("%w from %s (%w); check its USB cable and its power", ErrGone, l.Name, cause)
+	return l.err
+}
+
+// Close closes the port, once. A later write would otherwise land in whatever
+// file has been given the port's descriptor.
+func (l *Link) Close() error {
+	if l.port == nil {
+		return nil
+	}
+	err, wasGone := l.port.Close(), l.err != nil
+	l.port, l.err = nil, fmt.Errorf("%w: %s is closed", ErrGone, l.Name)
+	if wasGone {
+		return nil
+	}
+	return err
+}

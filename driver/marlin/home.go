@@ -1,0 +1,102 @@
+package marlin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"hanoibot/driver"
+	"hanoibot/driver/dialect"
+)
+
+// Home implements [driver.Motion]. A bare G28 would lift by 5 mm, sweep across
+// the bed and come down wherever it ends.
+func (m *Motion) Home(ctx context.Context) error {
+	if m.haltedByStop() {
+		if err := m.reopen(); err != nil {
+			return m.fail(err)
+		}
+	}
+	// A reset since the last command is what homing cures.
+	if err := m.settle(context.WithoutCancel(ctx), 0); m.fault != nil || err != nil {
+		m.certainty = driver.Unknown
+		if err := m.greet(ctx, bootLimit, m.rig.Driver.Baud); err != nil {
+			return m.fail(err)
+		}
+		m.fault, m.unreachable = nil, false
+	}
+	liftMM := dialect.BlindLiftMM(m.rig)
+	if lift := len(m.caps.Joints) - 1; m.certainty != driver.Unknown {
+		liftMM = m.caps.Home[lift] - m.at[lift]
+	}
+	return m.guard(func() error { return m.home(ctx, liftMM) })
+}
+
+func (m *Motion) home(ctx context.Context, liftMM float64) error {
+	// M113 has the board say every second, and not every two, that it is busy.
+	for _, line := range append(m.writer.MarlinSession(), "M113 S1") {
+		_, err := m.do(ctx, line, 0)
+		// Builds that know only millimetres, or never say that they are busy, lack these two.
+		if optional := line == "G21" || strings.HasPrefix(line, "M113"); err != nil && (!optional || !errors.Is(err, errUnknown)) {
+			return err
+		}
+	}
+	if liftMM > 0 {
+		if err := m.run(ctx, dialect.MarlinNudge(m.caps.Joints[len(m.caps.Joints)-1], liftMM)); err != nil {
+			return err
+		}
+	}
+	for _, joint := range m.caps.Joints {
+		if err := m.proveSwitchOpens(ctx, joint); err != nil {
+			return err
+		}
+	}
+	down, up := m.writer.MarlinHoming(m.caps.Home)
+	if err := m.run(ctx, down); err != nil {
+		return err
+	}
+	spot := m.rig.Driver.ClearSpotMM
+	axes, atSpot, err := m.locate(ctx, func(axes [3]float64) bool {
+		return math.Abs(axes[0]-spot[0]) <= spotMM && (m.rig.Machine.Y == nil || math.Abs(axes[1]-spot[1]) <= spotMM)
+	})
+	if err != nil {
+		return err
+	}
+	if err := m.run(ctx, up); err != nil {
+		return err
+	}
+	if !atSpot {
+		return fmt.Errorf("the printer homed z at a point of its own (Z_SAFE_HOMING), and not at driver.clear_spot_mm; "+
+			"move the set away from there, and set clear_spot_mm = [%s, %s]", dialect.Number(axes[0]), dialect.Number(axes[1]))
+	}
+	return m.Move(ctx, m.writer.Straight(m.writer.FromAxes([3]float64{axes[0], axes[1], m.caps.Home[len(m.caps.Joints)-1]}), m.caps.Home))
+}
+
+// proveSwitchOpens backs a joint off its switch if that reads as pressed. G28
+// takes a stuck switch for home, wherever the joint is, and says nothing.
+func (m *Motion) proveSwitchOpens(ctx context.Context, joint driver.Joint) error {
+	// Lost steps can leave an axis some millimetres past its switch. In all, this
+	// is less than the 5 mm by which G28 itself backs x and y off.
+	const backOffMM, mostMM = 2, 4
+	if joint.Name == "z" && m.settings.hasProbe {
+		return nil // A stowed probe may read as pressed.
+	}
+	for backedMM := 0; ; backedMM += backOffMM {
+		said, err := m.do(ctx, "M119", 0)
+		if err != nil && !errors.Is(err, errUnknown) {
+			return err
+		}
+		if !slices.ContainsFunc(said, func(r reply) bool { return r.text == joint.Name+"_min: TRIGGERED" }) {
+			return nil
+		}
+		if backedMM >= mostMM {
+			return fmt.Errorf("the homing switch of %s did not open when the axis backed off; check the switch, its plug and the motor's direction", joint.Name)
+		}
+		if err := m.run(ctx, dialect.MarlinNudge(joint, backOffMM)); err != nil {
+			return err
+		}
+	}
+}

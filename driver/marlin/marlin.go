@@ -1,0 +1,220 @@
+// Package marlin drives a 3D printer through Marlin on a serial port.
+//
+// Every line but a stop has a number and a checksum, and is sent again if it
+// arrives damaged. The rig's limits are set for the session, and nothing is stored.
+package marlin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/dialect"
+	"hanoibot/driver/host"
+	"hanoibot/driver/link"
+)
+
+// bootLimit covers a bootloader and a boot screen.
+const bootLimit = 8 * time.Second
+
+// Capabilities describes the rig's machine without opening it. Home is over the
+// clear spot, just above the set, since a printer's lift is slow. The notes say
+// where and why it is slower than the rig states.
+func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
+	var writer dialect.Writer
+	writer.Joints, notes = dialect.JointsAndNotes(rig)
+	spot, heightMM := rig.Driver.ClearSpotMM, min(math.Ceil(rig.ClearHeightMM())+1, rig.Machine.Z.MaxMM)
+	return driver.Capabilities{Joints: writer.Joints, Home: writer.FromAxes([3]float64{spot[0], spot[1], heightMM}), HomesAlone: true}, notes
+}
+
+// Motion is a Marlin board. It implements [driver.Motion].
+type Motion struct {
+	session
+	host     host.Host
+	rig      *configs.Rig
+	caps     driver.Capabilities
+	writer   dialect.Writer
+	settings *settings
+	// restore holds the lines that give the printer its own limits back.
+	restore []string
+
+	at        driver.Joints
+	certainty driver.Certainty
+	// fault is why the line numbers no longer hold, or nil.
+	fault error
+	// unreachable says that waiting for the board again would only delay the exit.
+	unreachable bool
+}
+
+// Open connects to the rig's board, and reads its settings. Nothing may move
+// until [Motion.CheckSettings] has passed.
+func Open(ctx context.Context, rig *configs.Rig, h host.Host) (*Motion, error) {
+	lines, err := link.OpenLines(h, rig.Driver.Port, rig.Driver.Baud)
+	if err != nil {
+		return nil, err
+	}
+	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
+	m.caps, _ = Capabilities(rig)
+	m.writer = dialect.Writer{Joints: m.caps.Joints, SkipsShortMoves: true}
+	if err = m.greet(ctx, bootLimit, rig.Driver.Baud); err == nil {
+		m.settings, err = m.readSettings(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, lines.Close())
+	}
+	return m, nil
+}
+
+// CheckSettings refuses limits that are lower than the rig's. The board's outputs work either way.
+func (m *Motion) CheckSettings() error {
+	unstated, err := m.settings.compare(m.rig)
+	if err != nil {
+		return err
+	}
+	if len(unstated) > 0 {
+		m.host.Notice("the board does not list " + strings.Join(unstated, ", ") + ", so check by hand that the printer can do what the rig states")
+	}
+	m.restore = m.settings.restoring(m.caps.Joints)
+	return nil
+}
+
+// Capabilities implements [driver.Motion].
+func (m *Motion) Capabilities() driver.Capabilities { return m.caps }
+
+// State implements [driver.Motion].
+func (m *Motion) State() driver.State { return driver.State{Joints: m.at, Certainty: m.certainty} }
+
+// Move implements [driver.Motion].
+func (m *Motion) Move(ctx context.Context, stroke driver.Stroke) error {
+	var steps []dialect.Step
+	for _, chord := range m.writer.Chords(stroke) {
+		// Its ok is held back while the planner is full.
+		steps = append(steps, dialect.Step{Line: m.writer.Line(chord), Takes: stroke.Duration()})
+	}
+	steps = append(steps, dialect.Step{Line: "M400", Takes: stroke.Duration()})
+	return m.guard(func() error {
+		if err := m.run(ctx, steps); err != nil {
+			return err
+		}
+		return m.confirm(ctx, stroke.End())
+	})
+}
+
+// guard sees that the printer stops if its work fails, is stopped, or panics.
+func (m *Motion) guard(work func() error) (err error) {
+	err = driver.ErrStopped
+	defer func() { err = m.abandon(err) }()
+	return work()
+}
+
+// Resume implements [driver.Motion]. Marlin stops without braking, so a stop
+// leaves the position unknown and there is never a stroke to finish.
+func (m *Motion) Resume(context.Context) error { return driver.ErrNotHomed }
+
+func (m *Motion) run(ctx context.Context, steps []dialect.Step) error {
+	for _, step := range steps {
+		if ctx.Err() != nil {
+			return driver.ErrStopped
+		}
+		if _, err := m.do(ctx, step.Line, step.Takes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// confirm takes a position as known once the board agrees. Its soft endstops cut a move short without a word.
+func (m *Motion) confirm(ctx context.Context, want driver.Joints) error {
+	axes, ok, err := m.locate(ctx, func(axes [3]float64) bool { return m.writer.Agree(m.writer.FromAxes(axes), want) })
+	if err != nil {
+		return err
+	}
+	if !ok {
+		return fmt.Errorf("the printer stopped at %s and not at %s; check the rig's travel against its own (M211)",
+			m.writer.Words(m.writer.FromAxes(axes)), m.writer.Words(want))
+	}
+	m.at, m.certainty = want, driver.Commanded
+	return nil
+}
+
+// abandon ends the motion that a stop or a fault has interrupted, and keeps
+// hold of the disc. It passes nil on.
+func (m *Motion) abandon(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	m.certainty = driver.Unknown
+	if errors.Is(cause, driver.ErrStopped) {
+		if err := m.stop(); err != nil {
+			return m.fail(fmt.Errorf("%w, and %w", driver.ErrStopped, err))
+		}
+		return cause
+	}
+	if !errors.Is(cause, errReset) {
+		_ = m.lines.Print(quickStop) // The cause says more than a failure here would.
+	}
+	return m.fail(cause)
+}
+
+func (m *Motion) fail(cause error) error {
+	m.certainty, m.fault = driver.Unknown, cause
+	m.unreachable = errors.Is(cause, errSilent) || errors.Is(cause, errHalted) || errors.Is(cause, link.ErrGone)
+	return cause
+}
+
+// haltedByStop reports whether a stop cut a G28 short, which Marlin takes for a
+// failed homing. Any other halt has a cause that a person should see on the display.
+func (m *Motion) haltedByStop() bool {
+	return errors.Is(m.fault, errHalted) && errors.Is(m.fault, driver.ErrStopped)
+}
+
+// reopen restarts most boards, and is the only way to reach a halted one.
+func (m *Motion) reopen() error {
+	if err := m.lines.Close(); err != nil {
+		return err
+	}
+	// The board's reset hangs on DTR by a capacitor, which has to charge.
+	m.clock.SleepUntil(m.clock.Now() + 100*time.Millisecond)
+	lines, err := link.OpenLines(m.host, m.rig.Driver.Port, m.rig.Driver.Baud)
+	if err == nil {
+		m.lines = lines
+	}
+	return err
+}
+
+// reachable takes up the dialogue again after a fault, if that is quickly done.
+func (m *Motion) reachable() bool {
+	if m.fault != nil && !m.unreachable {
+		// A quick stop may keep the board from answering for a second.
+		if m.unreachable = m.greet(context.Background(), patience, m.rig.Driver.Baud) != nil; !m.unreachable {
+			m.fault = nil
+		}
+	}
+	return !m.unreachable
+}
+
+// Close switches the motors off, gives the printer its own limits back, and closes the port.
+func (m *Motion) Close() error {
+	m.certainty = driver.Unknown
+	if !m.reachable() {
+		_ = m.lines.Print("M84\n")
+		if m.haltedByStop() {
+			m.host.Notice("stopping its homing has halted the printer, which is now being restarted; if its motors stay on, switch it off")
+			return errors.Join(m.reopen(), m.lines.Close())
+		}
+		return m.lines.Close()
+	}
+	var err error
+	for _, line := range append([]string{"M84", "G90"}, m.restore...) {
+		if _, err = m.do(context.Background(), line, 0); err != nil {
+			err = fmt.Errorf("switching the motors off and restoring the printer's limits: %w", err)
+			break
+		}
+	}
+	return errors.Join(err, m.lines.Close())
+}

@@ -1,0 +1,69 @@
+package marlin
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"hanoibot/driver"
+	"hanoibot/driver/dialect"
+)
+
+// This file is for checking a machine's wiring, before it can be trusted to home.
+
+// Axes returns each joint's steps for a millimetre, or 0 where the board does
+// not say, and whether z homes on a probe.
+func (m *Motion) Axes(ctx context.Context) (stepsPerMM []float64, hasProbe bool, err error) {
+	s, err := m.readSettings(ctx)
+	if err != nil {
+		return nil, false, m.abandon(err)
+	}
+	for _, joint := range m.caps.Joints {
+		stepsPerMM = append(stepsPerMM, s.of["M92"][dialect.Letter(joint)[0]])
+	}
+	return stepsPerMM, s.hasProbe, nil
+}
+
+// Free switches the motors off, so that the machine can be moved by hand.
+func (m *Motion) Free(ctx context.Context) error {
+	m.certainty = driver.Unknown
+	_, err := m.do(ctx, "M84", 0)
+	return m.abandon(err)
+}
+
+// Tripped reads each joint's homing switch. A probe counts as open.
+func (m *Motion) Tripped(ctx context.Context) ([]bool, error) {
+	said, err := m.do(ctx, "M119", 0)
+	if err != nil {
+		return nil, m.abandon(err)
+	}
+	tripped := make([]bool, len(m.caps.Joints))
+	for j, joint := range m.caps.Joints {
+		if joint.Name == "z" && m.settings.hasProbe {
+			continue
+		}
+		is := func(state string) bool {
+			return slices.ContainsFunc(said, func(r reply) bool { return r.text == joint.Name+"_min: "+state })
+		}
+		if tripped[j] = is("TRIGGERED"); !tripped[j] && !is("open") {
+			return nil, fmt.Errorf("M119 lists no %s_min; the printer has to home each axis at its lower end", joint.Name)
+		}
+	}
+	return tripped, nil
+}
+
+// Nudge moves one joint from wherever it is, and loses the position.
+func (m *Motion) Nudge(ctx context.Context, joint int, distanceMM, speedMMPerS float64) error {
+	m.certainty = driver.Unknown
+	takes := time.Duration((math.Abs(distanceMM)/speedMMPerS + 5) * float64(time.Second))
+	steps := []dialect.Step{
+		{Line: "M220 S100"},
+		{Line: "G91"},
+		{Line: "G1 " + dialect.Letter(m.caps.Joints[joint]) + dialect.Number(distanceMM) + " " + dialect.Feed(60*speedMMPerS)},
+		{Line: "G90"},
+		{Line: "M400", Takes: takes},
+	}
+	return m.guard(func() error { return m.run(ctx, steps) })
+}

@@ -1,0 +1,114 @@
+package servo
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/joints"
+	"hanoibot/driver/maestro"
+	"hanoibot/driver/pca9685"
+	"hanoibot/driver/sts"
+)
+
+const (
+	pulseHz = 50
+	// frame is the time between a hobby servo's pulses.
+	frame = time.Second / pulseHz
+	// lag is the time constant with which a servo is taken to follow its signal.
+	lag = 40 * time.Millisecond
+)
+
+// Capabilities says what a valid rig's servos can do. The notes say where and
+// why that is slower than the rig states.
+func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
+	d := rig.Driver
+	caps = driver.Capabilities{Settle: seconds(d.SettleS), KeepsTiming: true, MeasuresPosition: d.Kind == configs.STS3215}
+	scales := jointScales(rig)
+	for j, joint := range joints.Stated(rig.Machine) {
+		notes = append(notes, scales[j].fit(&joint)...)
+		joint.Tolerance = restingError(joint) + movingError(joint, d)
+		caps.Joints = append(caps.Joints, joint)
+	}
+	// A claw has its jaws' travel in which to come to rest. Other tools switch at once.
+	if stillS := stillAfterS(rig, caps.Joints); rig.Tool.Kind != configs.Claw && stillS > d.SettleS {
+		caps.Settle = seconds(stillS)
+		notes = append(notes, fmt.Sprintf("Lengthened driver.settle_s from %g to %g, as the tool would still be moving when it switches; "+
+			"write that in the rig, or lower the accelerations.", d.SettleS, stillS))
+	}
+	for i, c := range rig.Machine.Couplings {
+		caps.Couplings = append(caps.Couplings, driver.Coupling{
+			Name: fmt.Sprintf("machine.couplings[%d]", i+1), Weights: driver.Joints{0, c.Shoulder, c.Forearm}, Min: c.MinDeg, Max: c.MaxDeg,
+		})
+	}
+	if machine := rig.Machine; machine.IsArm() {
+		copy(caps.Home[:], machine.RestDeg)
+	} else {
+		caps.Home = driver.Joints{(machine.Swing.MinDeg + machine.Swing.MaxDeg) / 2, machine.Z.MaxMM}
+	}
+	return caps, notes
+}
+
+// stillAfterS is how long the tool may creep on after a stroke's end, in whole
+// hundredths of a second.
+//
+// A joint that brakes at a trails by a·lag² as its command stops, and at most by
+// its speed times the lag. That and its last step then die away with the lag,
+// once the last signal has arrived. The swing has stopped before the tool goes down.
+func stillAfterS(rig *configs.Rig, joints []driver.Joint) float64 {
+	const stillMM = 0.05
+	m, lagS := &rig.Machine, lag.Seconds()
+	mmPerUnit := 1.0
+	if m.IsArm() {
+		mmPerUnit = (m.UpperArmMM + m.ForearmMM + math.Hypot(m.HandMM[0], m.HandMM[1])) * math.Pi / 180
+	}
+	trailMM := stillMM
+	for _, joint := range joints[1:] {
+		trailMM += (min(joint.AccelPerS2*lagS, joint.SpeedPerS)*lagS + joint.Resolution) * mmPerUnit
+	}
+	stillS := (sendInterval(rig.Driver) + frame).Seconds() + lagS*math.Log(trailMM/stillMM)
+	return math.Ceil(stillS*100) / 100
+}
+
+// movingError is how far lagging takes a joint from the path.
+//
+// A lagging joint stands at a weighted mean of its past commands. The mean of
+// their ages is the same for every joint, and so only delays the stroke. Their
+// variance σ² rounds the path, by at most a·σ²/2: lag² for the servo, and h²/12
+// for a signal that is held for h.
+func movingError(joint driver.Joint, d *configs.Driver) float64 {
+	intervalS := sendInterval(d).Seconds()
+	heldS := intervalS + frame.Seconds()
+	err := joint.AccelPerS2 * (lag.Seconds()*lag.Seconds() + heldS*heldS/12) / 2
+	if d.Kind == configs.PWM || d.Kind == configs.Maestro {
+		// These channels' frames do not start together, so one may have a
+		// command that is an interval newer than another's.
+		err += joint.SpeedPerS * intervalS / 2
+	}
+	return err
+}
+
+// sendInterval is half a frame, so that each pulse is fresh whatever the phase
+// of the carrier's frames, unless the wire is too slow for that.
+func sendInterval(d *configs.Driver) time.Duration {
+	var channels []int
+	for _, servo := range append(d.JointServos(), d.Servos.Roll) {
+		if servo != nil {
+			channels = append(channels, servo.Channel)
+		}
+	}
+	var busy time.Duration // for one sending and one check
+	switch d.Kind {
+	case configs.PCA9685:
+		// A check takes no longer than writing two more channels.
+		busy = pca9685.SetTime(slices.Max(channels)-slices.Min(channels)+1+2, d.I2CHz)
+	case configs.Maestro:
+		busy = maestro.WireTime(len(channels), d.Baud)
+	case configs.STS3215:
+		busy = sts.WireTime(len(channels), d.Baud)
+	}
+	return max(frame/2, (busy * 5 / 4).Round(time.Millisecond))
+}

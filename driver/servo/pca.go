@@ -1,0 +1,108 @@
+package servo
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"periph.io/x/conn/v3/gpio"
+
+	"hanoibot/driver/host"
+	"hanoibot/driver/pca9685"
+)
+
+// pcaBank is hobby servos on some channels of a PCA9685. Their steps are the chip's counts.
+type pcaBank struct {
+	host     host.Host
+	chip     *pca9685.Chip
+	channels []int
+	duties   []pca9685.Duty
+	// oe is nil unless it is wired, and is this bank's to switch.
+	oe gpio.PinOut
+
+	awake bool
+	// resets is the chip's count when the first servo was woken.
+	resets int
+}
+
+// openPCABank enables the outputs of a chip whose channels are off.
+func openPCABank(h host.Host, chip *pca9685.Chip, channels []int, oePin *int) (*pcaBank, error) {
+	b := &pcaBank{host: h, chip: chip, channels: channels, duties: make([]pca9685.Duty, len(channels))}
+	if oePin == nil {
+		return b, nil
+	}
+	var err error
+	if b.oe, err = h.Ports.Pin(*oePin); err == nil {
+		err = b.oe.Out(gpio.Low)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("driver.oe_pin: %w", err)
+	}
+	return b, nil
+}
+
+// Wake starts one servo's pulses.
+func (b *pcaBank) Wake(servo, count int) (time.Duration, error) {
+	if !b.awake {
+		if err := b.restart(); err != nil {
+			return 0, err
+		}
+		b.awake, b.resets = true, b.chip.Resets()
+	}
+	return 0, b.chip.Set(b.channels[servo], pca9685.Duty(count))
+}
+
+// restart gets over a reset that no servo was relying on.
+func (b *pcaBank) restart() error {
+	err := b.chip.Check()
+	if errors.Is(err, pca9685.ErrReset) {
+		return b.chip.Check()
+	}
+	return err
+}
+
+// Send changes all the servos' pulses in one write.
+func (b *pcaBank) Send(counts []int) error {
+	for i, count := range counts {
+		b.duties[i] = pca9685.Duty(count)
+	}
+	return b.chip.SetEach(b.channels, b.duties)
+}
+
+// Check fails if the chip has been reset, whichever of its users found that out.
+func (b *pcaBank) Check() error {
+	err := b.chip.Check()
+	if err == nil && b.chip.Resets() != b.resets {
+		err = fmt.Errorf("%v %w", b.chip, pca9685.ErrReset)
+	}
+	if errors.Is(err, pca9685.ErrReset) {
+		b.awake = false
+		return fmt.Errorf("%w; this is a brown-out if the servos share that supply, so give them their own", err)
+	}
+	return err
+}
+
+// Off returns once the last pulse is over.
+func (b *pcaBank) Off() error {
+	b.awake = false
+	clear(b.duties)
+	if err := b.restart(); err != nil {
+		return err
+	}
+	err := b.chip.SetEach(b.channels, b.duties)
+	b.host.Clock.SleepUntil(b.host.Clock.Now() + b.chip.Latency())
+	return err
+}
+
+// Close raises OE, which works without the bus. It comes last, because it would
+// cut a pulse short, and is never used for a stop, because the arm would fall.
+func (b *pcaBank) Close() error {
+	err := b.Off()
+	if b.oe == nil {
+		return err
+	}
+	if oeErr := b.oe.Out(gpio.High); oeErr != nil {
+		return errors.Join(err, fmt.Errorf("driver.oe_pin: %w", oeErr))
+	}
+	return nil
+}

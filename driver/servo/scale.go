@@ -1,0 +1,162 @@
+package servo
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/joints"
+	"hanoibot/driver/maestro"
+	"hanoibot/driver/pca9685"
+	"hanoibot/driver/pwm"
+)
+
+// model is what is assumed of a servo, in its signal: microseconds or counts.
+// These are sellers' figures and estimates.
+type model struct {
+	name string
+	// perDeg turns the shaft by a degree.
+	perDeg, deadBand float64
+	// loadedDegPerS is half of the slowest speed that is quoted without a load.
+	loadedDegPerS float64
+}
+
+var (
+	hobbyModels = map[string]model{
+		"sg90":   {"SG90", 10.5, 5, 60 / 0.12 / 2},
+		"mg90s":  {"MG90S", 10.5, 5, 60 / 0.10 / 2},
+		"mg996r": {"MG996R", 9.44, 5, 60 / 0.19 / 2},
+	}
+	busModel = model{"STS3215", 4096.0 / 360, 1, 3070 * 360.0 / 4096 / 2}
+)
+
+const (
+	backlashDeg = 1
+	// rounding is how far float64 arithmetic may carry a position past a limit.
+	rounding = 1e-5
+)
+
+// scale converts between a joint's position and its carrier's steps.
+type scale struct {
+	*configs.Servo
+	name  string
+	unit  driver.Unit
+	model model
+
+	points, signals []float64
+	safe            [2]float64
+	// A step n gives the signal firstStep + n × perStep.
+	firstStep, perStep float64
+}
+
+func newScale(name string, servo *configs.Servo, kind configs.DriverKind, oscillatorHz float64) scale {
+	s := scale{Servo: servo, name: name, unit: driver.Degrees, model: hobbyModels[servo.Model]}
+	s.points, s.signals, s.safe = servo.Calibration()
+	if servo.PointsDeg == nil {
+		s.unit = driver.Millimetres
+	}
+	switch kind {
+	case configs.PWM:
+		s.perStep = pwm.StepUS
+	case configs.PCA9685:
+		s.perStep = pca9685.Config{PulseHz: pulseHz, OscillatorHz: oscillatorHz}.CountUS()
+	case configs.Maestro:
+		s.perStep = maestro.StepUS
+	case configs.Marlin:
+		s.firstStep, s.perStep = printerShortestUS, (printerLongestUS-printerShortestUS)/180.0
+		s.safe[0] = math.Ceil(s.safe[0]) // The firmware rounds down to a microsecond.
+	default:
+		s.model, s.perStep = busModel, 1
+	}
+	return s
+}
+
+func jointScales(rig *configs.Rig) []scale {
+	d, joints := rig.Driver, rig.Machine.Joints()
+	var scales []scale
+	for j, servo := range d.JointServos() {
+		scales = append(scales, newScale(joints[j].Name, servo, d.Kind, d.OscillatorHz))
+	}
+	if d.Servos.Roll != nil {
+		scales = append(scales, newScale("roll", d.Servos.Roll, d.Kind, d.OscillatorHz))
+	}
+	return scales
+}
+
+// step returns the step that is nearest to a position, or its neighbour where
+// rounding would leave the safe range. It refuses a position outside the
+// calibration, and one for which neither step is safe.
+func (s *scale) step(position float64) (int, error) {
+	first, last := s.points[0], s.points[len(s.points)-1]
+	if !(position >= first-rounding && position <= last+rounding) {
+		return 0, fmt.Errorf("%s cannot go to %.6g %s, as its servo is calibrated from %g to %g; measure further out",
+			s.name, position, s.unit, first, last)
+	}
+	signal := interpolate(s.points, s.signals, position)
+	nearest := math.Round((signal - s.firstStep) / s.perStep)
+	for _, step := range [...]float64{nearest, nearest - 1, nearest + 1} {
+		if sent := s.firstStep + step*s.perStep; sent >= s.safe[0] && sent <= s.safe[1] {
+			return int(step), nil
+		}
+	}
+	return 0, fmt.Errorf("%s at %.6g %s needs the signal %.6g, and its safe range is %g to %g; widen that if the servo is free there",
+		s.name, position, s.unit, signal, s.safe[0], s.safe[1])
+}
+
+// stepRange is the lowest and the highest step that are safe and calibrated.
+func (s *scale) stepRange() (lowest, highest int) {
+	steps := func(signal float64) float64 { return (signal - s.firstStep) / s.perStep }
+	return int(max(math.Round(steps(slices.Min(s.signals))), math.Ceil(steps(s.safe[0])))),
+		int(min(math.Round(steps(slices.Max(s.signals))), math.Floor(steps(s.safe[1]))))
+}
+
+// position is where a measured step puts the joint, within the calibration or not.
+func (s *scale) position(step int) float64 {
+	return interpolate(s.signals, s.points, s.firstStep+float64(step)*s.perStep)
+}
+
+// interpolate follows straight lines between points whose xs rise or fall, and
+// the outermost lines beyond them.
+func interpolate(xs, ys []float64, x float64) float64 {
+	i := 1
+	for i < len(xs)-1 && (x-xs[i])*(xs[1]-xs[0]) > 0 {
+		i++
+	}
+	return ys[i-1] + (ys[i]-ys[i-1])*(x-xs[i-1])/(xs[i]-xs[i-1])
+}
+
+// slopes is the least and the most signal that moves the joint by its unit.
+func (s *scale) slopes() (least, most float64) {
+	least = math.Inf(1)
+	for i := 1; i < len(s.points); i++ {
+		slope := math.Abs((s.signals[i] - s.signals[i-1]) / (s.points[i] - s.points[i-1]))
+		least, most = min(least, slope), max(most, slope)
+	}
+	return least, most
+}
+
+// topSpeedPerS is how fast the loaded servo moves the joint, where that is slowest.
+func (s *scale) topSpeedPerS() float64 {
+	_, most := s.slopes()
+	return s.model.loadedDegPerS * s.model.perDeg / most
+}
+
+// fit fills in what the servo decides of its joint, each at its worst over the
+// calibration. It has a note if that slows the joint.
+func (s *scale) fit(joint *driver.Joint) (notes []string) {
+	least, _ := s.slopes()
+	joint.Resolution, joint.DeadBand, joint.Backlash = s.perStep/least, s.model.deadBand/least, backlashDeg*s.model.perDeg/least
+	if top := s.topSpeedPerS(); joint.SpeedPerS > top {
+		notes = append(notes, fmt.Sprintf("Slowed %s, as a loaded %s turns at about %.0f° a second; use a quicker servo, or other gearing.",
+			joints.Slow(joint, top), s.model.name, s.model.loadedDegPerS))
+	}
+	return notes
+}
+
+// restingError is how far from its command a joint can come to rest. At the end
+// of the safe range, rounding may be by a whole step.
+func restingError(joint driver.Joint) float64 {
+	return joint.Resolution + joint.DeadBand + joint.Backlash/2
+}

@@ -1,0 +1,73 @@
+package stepper
+
+import (
+	"errors"
+
+	"periph.io/x/conn/v3/gpio"
+
+	"hanoibot/configs"
+	"hanoibot/driver/host"
+)
+
+const coils = 4
+
+// phase counts half steps round a motor's four coils. At an even phase one
+// coil is on, and at an odd one that coil and the next.
+type phase uint8
+
+func (p phase) energises(coil int) bool {
+	return int(p/2)%coils == coil || int((p+1)/2)%coils == coil
+}
+
+// after wraps round with the byte, which holds a whole number of cycles.
+func (p phase) after(halfSteps phase, forward bool) phase {
+	if forward {
+		return p + halfSteps
+	}
+	return p - halfSteps
+}
+
+// uln2003 is unipolar motors with a pin to each coil, driven in half steps.
+type uln2003 struct{ motors []unipolar }
+
+type unipolar struct {
+	pins  [coils]outputPin
+	phase phase
+}
+
+func openULN2003(wiring *configs.Driver, ports host.Ports) (*uln2003, error) {
+	u, pins := new(uln2003), pinOpener{ports: ports}
+	for _, motor := range wiring.Motors() {
+		var m unipolar
+		for coil, number := range motor.CoilPins {
+			m.pins[coil] = pins.open(number, gpio.Low)
+		}
+		u.motors = append(u.motors, m)
+	}
+	return u, pins.err
+}
+
+func (u *uln2003) power(on bool) (err error) {
+	for i := range u.motors {
+		m := &u.motors[i]
+		for coil := range m.pins {
+			err = errors.Join(err, m.pins[coil].set(gpio.Level(on && m.phase.energises(coil))))
+		}
+	}
+	return err
+}
+
+// step changes one pin, so the coils pass through no other pattern.
+func (u *uln2003) step(motor int, forward bool) error {
+	m := &u.motors[motor]
+	m.phase = m.phase.after(1, forward)
+	for coil := range m.pins {
+		if level := gpio.Level(m.phase.energises(coil)); level != m.pins[coil].level {
+			return m.pins[coil].set(level)
+		}
+	}
+	return nil
+}
+
+// check has nothing to ask: a ULN2003 does not answer.
+func (u *uln2003) check() error { return nil }

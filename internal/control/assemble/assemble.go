@@ -1,0 +1,102 @@
+// Package assemble builds the driver that a rig asks for, from a clock and
+// ports that are real or emulated.
+package assemble
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/host"
+	"hanoibot/driver/pca9685"
+	"hanoibot/driver/servo"
+)
+
+// Open connects to the machine of a rig that has a driver table. Nothing moves,
+// a magnet or a cup lets go of any disc that the last program left on it, and
+// on an error every output that was reached is off.
+func Open(ctx context.Context, rig *configs.Rig, h host.Host) (driver.Driver, error) {
+	m := newMachine(rig, h)
+	if err := m.open(ctx); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Release has the tool of a rig that has a driver table let go, and switches it
+// and the motors off. It does all of that which it can, whatever is wrong with
+// the rest, and then says what was wrong. It drives no joint.
+func Release(ctx context.Context, rig *configs.Rig, h host.Host) error {
+	m := newMachine(rig, h)
+	err := m.connect(ctx)
+	if m.tool != nil {
+		err = errors.Join(err, m.tool.Release(ctx))
+	}
+	return errors.Join(err, m.Close())
+}
+
+// machine is the parts of a rig that have been reached. The others are nil.
+type machine struct {
+	// Driver is there once all of them have been.
+	driver.Driver
+	rig  *configs.Rig
+	host host.Host
+
+	motion driver.Motion
+	tool   driver.Tool
+	// claw is the tool, if that is one.
+	claw *servo.Claw
+	// The motion and the tool may share these.
+	chips    *pca9685.Chips
+	carriers *servo.Carriers
+}
+
+func newMachine(rig *configs.Rig, h host.Host) *machine {
+	chips := &pca9685.Chips{Host: h, Bus: rig.Driver.I2CBus, BusHz: rig.Driver.I2CHz}
+	return &machine{rig: rig, host: h, chips: chips, carriers: &servo.Carriers{Rig: rig, Host: h, Chips: chips}}
+}
+
+// connect goes on past a failure, since a magnet that the last program left on
+// must not stay on for want of a motor.
+func (m *machine) connect(ctx context.Context) error {
+	// The motion comes first, to set the rate of a chip that it shares with the tool.
+	motionErr := m.openMotion(ctx)
+	toolErr := m.openTool(ctx)
+	if motionErr != nil && m.motion == nil {
+		return motionErr // A tool on the same board has only that to say.
+	}
+	return errors.Join(motionErr, toolErr)
+}
+
+func (m *machine) open(ctx context.Context) error {
+	err := m.connect(ctx)
+	if m.tool != nil && m.rig.Driver.Vent != nil {
+		// A cup keeps its vacuum when a program is killed, and homing would carry the disc off.
+		if ventErr := m.tool.Release(ctx); ventErr != nil {
+			err = errors.Join(err, fmt.Errorf("venting the cup: %w", ventErr))
+		}
+	}
+	if err != nil {
+		return errors.Join(err, m.Close())
+	}
+	m.Driver = driver.New(m.couple())
+	return nil
+}
+
+// Close switches off whatever was reached, and then closes what that shared.
+func (m *machine) Close() (err error) {
+	if m.Driver != nil {
+		err = m.Driver.Close()
+	} else {
+		// The tool goes first, because it may be switched through the motion's port.
+		for _, part := range []io.Closer{m.tool, m.motion} {
+			if part != nil {
+				err = errors.Join(err, part.Close())
+			}
+		}
+	}
+	return errors.Join(err, m.carriers.Close(), m.chips.Close())
+}

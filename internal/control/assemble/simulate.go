@@ -1,0 +1,62 @@
+package assemble
+
+import (
+	"context"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/host"
+	"hanoibot/sim"
+	"hanoibot/sim/hardware"
+)
+
+// SimulatedCores is the emulated host's number of cores, as on a Pi 4.
+const SimulatedCores = 4
+
+// Simulation is a simulated machine and set, and the emulators wired to them.
+type Simulation struct {
+	Clock   *sim.Clock
+	Machine *sim.Machine
+	// Hardware is nil for a rig without a driver table.
+	Hardware *hardware.Hardware
+	// Host reaches the emulators. Its person does whatever they are asked, and
+	// its notices go nowhere.
+	Host host.Host
+}
+
+// Simulate builds what the rig describes, with the machine standing at its home.
+func Simulate(rig *configs.Rig, stacks [3][]int) (*Simulation, error) {
+	machine, err := sim.NewWired(rig, stacks)
+	if err != nil {
+		return nil, err
+	}
+	s := &Simulation{Clock: machine.Clock(), Machine: machine}
+	if rig.Driver == nil {
+		return s, nil
+	}
+	caps, _ := Capabilities(rig, SimulatedCores)
+	s.Machine.Place(caps.Home)
+	s.Hardware = hardware.New(s.Machine)
+	s.Host = host.Host{
+		Clock: s.Clock, Every: s.Clock.Every, Ports: s.Hardware, Cores: SimulatedCores, Notice: func(string) {},
+		// The only thing that a back end asks for is the machine at its home.
+		Ask: func(context.Context, string) error {
+			s.Machine.Place(caps.Home)
+			return nil
+		},
+	}
+	return s, nil
+}
+
+// Open runs a rig's real driver against the emulators, and has the simulator
+// judge it. Where that rig differs from the simulated one, the machine is miswired.
+func (s *Simulation) Open(ctx context.Context, rig *configs.Rig) (driver.Driver, error) {
+	if rig.Driver == nil {
+		return s.Machine.Driver(), nil
+	}
+	d, err := Open(ctx, rig, s.Host)
+	if err != nil {
+		return nil, err
+	}
+	return s.Machine.Judge(d), nil
+}

@@ -1,0 +1,101 @@
+package assemble
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"hanoibot/configs"
+	"hanoibot/driver/pca9685"
+	"hanoibot/driver/pintool"
+	"hanoibot/driver/servo"
+	"hanoibot/driver/tool"
+)
+
+// openTool keeps whatever part of the tool can let go of a disc, even if it fails.
+func (m *machine) openTool(ctx context.Context) error {
+	open := m.openSwitched
+	if m.rig.Driver.Claw != nil {
+		open = m.openClaw
+	}
+	sensor := m.rig.Driver.Sensor
+	if err := open(ctx); err != nil || sensor == nil || sensor.Kind != configs.GPIOSensor {
+		return err
+	}
+	pin, err := m.host.Ports.Pin(sensor.Pin)
+	if err == nil {
+		m.tool, err = pintool.WithSensor(m.tool, pin, sensor.NormallyClosed, m.host.Clock)
+	}
+	if err != nil {
+		return fmt.Errorf("driver.sensor: %w", err)
+	}
+	return nil
+}
+
+func (m *machine) openClaw(ctx context.Context) error {
+	claw, err := servo.OpenClaw(ctx, m.carriers)
+	if err != nil {
+		return fmt.Errorf("driver.claw: %w", err)
+	}
+	m.tool, m.claw = claw, claw
+	return nil
+}
+
+func (m *machine) openSwitched(ctx context.Context) (first error) {
+	open := func(key string, output *configs.Output) tool.Output {
+		if output == nil {
+			return nil
+		}
+		opened, err := m.openOutput(ctx, *output)
+		if err != nil {
+			first = cmp.Or(first, fmt.Errorf("%s: %w", key, err))
+			// A cup's other output still has to work.
+			return outputFunc(func(context.Context, bool) error { return nil })
+		}
+		return opened
+	}
+	d := m.rig.Driver
+	var err error
+	m.tool, err = tool.New(m.rig.Tool, open("driver.grip", &d.Grip), open("driver.vent", d.Vent), m.host.Clock)
+	return cmp.Or(first, err)
+}
+
+// outputFunc makes a [tool.Output] of its Set.
+type outputFunc func(ctx context.Context, on bool) error
+
+func (f outputFunc) Set(ctx context.Context, on bool) error { return f(ctx, on) }
+
+// board is a motion whose firmware has outputs of its own.
+type board interface {
+	// Output returns one of them, switched off.
+	Output(configs.Output) (tool.Output, error)
+}
+
+// openOutput switches it off.
+func (m *machine) openOutput(ctx context.Context, output configs.Output) (tool.Output, error) {
+	switch output.Kind {
+	case configs.GPIOOutput:
+		pin, err := m.host.Ports.Pin(output.Pin)
+		if err != nil {
+			return nil, err
+		}
+		return pintool.NewOutput(pin, output.ActiveLow)
+	case configs.PCA9685Output:
+		chip, err := m.chips.Open(pca9685.Config{Address: output.Address, PulseHz: pca9685.FastestHz})
+		if err != nil {
+			return nil, err
+		}
+		return outputFunc(func(ctx context.Context, on bool) error { return chip.Switch(ctx, output.Channel, on) }), nil
+	case configs.MaestroOutput:
+		maestro, err := m.carriers.Maestro(ctx)
+		if err != nil {
+			return nil, err
+		}
+		set := outputFunc(func(ctx context.Context, on bool) error { return maestro.Switch(ctx, output.Channel, on) })
+		return set, set(context.WithoutCancel(ctx), false)
+	}
+	if board, ok := m.motion.(board); ok {
+		return board.Output(output)
+	}
+	return nil, fmt.Errorf("a %s back end has no %s output; choose gpio or pca9685", m.rig.Driver.Kind, output.Kind)
+}

@@ -1,0 +1,124 @@
+// Package fault makes things go wrong in a simulated run.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hanoibot/configs"
+	"hanoibot/internal/text/words"
+)
+
+// Kind is one thing that can go wrong.
+type Kind string
+
+// The kinds, by the names that users give them.
+const (
+	MissedPick   Kind = "missed-pick"
+	StickingDisc Kind = "sticking-disc"
+	DroppedDisc  Kind = "dropped-disc"
+	LostSteps    Kind = "lost-steps"
+	BrownOut     Kind = "brown-out"
+	BoardReset   Kind = "board-reset"
+	DroppedByte  Kind = "dropped-byte"
+	GarbledByte  Kind = "garbled-byte"
+	I2CError     Kind = "i2c-error"
+	Stop         Kind = "stop"
+	PowerCut     Kind = "power-cut"
+)
+
+// Kinds lists them all.
+var Kinds = []Kind{MissedPick, StickingDisc, DroppedDisc, LostSteps, BrownOut, BoardReset, DroppedByte, GarbledByte, I2CError, Stop, PowerCut}
+
+// Fault is a kind, and just how it strikes. The zero of each detail is a usual case.
+type Fault struct {
+	Kind Kind
+	// Joint loses steps, or has the bus servo that browns out. It is taken
+	// modulo the number of joints.
+	Joint int
+	// Backwards says which way steps are lost.
+	Backwards bool
+	// Skip counts the bytes or the transfers that pass before the one that is harmed.
+	Skip int
+	// ToHost harms a byte from the board, and not one to it.
+	ToHost bool
+	// Bit is the one that garbling flips, from 0 to 7.
+	Bit int
+	// Shallow is a dip that leaves rubbish in a PCA9685's registers.
+	Shallow bool
+	// CutWire opens the stop circuit without the button.
+	CutWire bool
+}
+
+// Fits says why the kind cannot happen on a rig, or returns nil.
+func (k Kind) Fits(rig *configs.Rig) error {
+	var wiring configs.Driver
+	if rig.Driver != nil {
+		wiring = *rig.Driver
+	}
+	serial, i2c := wiring.Port != "", usesI2C(&wiring)
+	var needs string
+	switch {
+	case k == LostSteps && (rig.Machine.IsArm() || len(wiring.JointServos()) > 0):
+		needs = "stepper motors, as stepdir has"
+	case k == BrownOut && !serial && !i2c:
+		needs = "a serial board or a chip on I2C, as grbl and motorhat have"
+	case k == BoardReset && (!serial || wiring.Kind == configs.STS3215):
+		needs = "a GRBL, Marlin or Maestro board, as grbl has"
+	case (k == DroppedByte || k == GarbledByte) && !serial:
+		needs = "a serial line, as grbl has"
+	case k == I2CError && !i2c:
+		needs = "a chip on I2C, as motorhat has"
+	default:
+		return nil
+	}
+	return fmt.Errorf("%s cannot happen on %s; it needs %s", k, rig.Name, needs)
+}
+
+func usesI2C(d *configs.Driver) bool {
+	return d.Kind == configs.MotorHAT || d.Kind == configs.PCA9685 || d.Grip.Kind == configs.PCA9685Output ||
+		d.Vent != nil && d.Vent.Kind == configs.PCA9685Output || d.Claw != nil && d.Claw.Kind == configs.PCA9685
+}
+
+// Planned is a fault that is to strike in one of a run's moves.
+type Planned struct {
+	Kind Kind
+	Move uint64
+}
+
+func (p Planned) String() string { return fmt.Sprintf("%s@%d", p.Kind, p.Move) }
+
+// Parse reads KIND@MOVE, for a run of so many moves on a rig.
+func Parse(text string, rig *configs.Rig, moves uint64) (Planned, error) {
+	name, number, found := strings.Cut(text, "@")
+	// "Missed pick" and "brownout" are as good as the names themselves.
+	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace
+	i := slices.IndexFunc(Kinds, func(k Kind) bool { return strings.EqualFold(bare(string(k)), bare(name)) })
+	if i < 0 {
+		return Planned{}, fmt.Errorf("no fault is called %.40q; choose from %s", name, names())
+	}
+	if !found {
+		return Planned{}, fmt.Errorf("it names no move; write it as %s@1", Kinds[i])
+	}
+	if err := Kinds[i].Fits(rig); err != nil {
+		return Planned{}, err
+	}
+	if moves == 0 {
+		return Planned{}, errors.New("this run has no moves; leave the fault out")
+	}
+	move, err := words.ParseCount(strings.TrimSpace(number), 1, moves)
+	if err != nil {
+		return Planned{}, fmt.Errorf("%w; this run's moves are 1 to %d", err, moves)
+	}
+	return Planned{Kinds[i], move}, nil
+}
+
+func names() string {
+	list := make([]string, len(Kinds))
+	for i, kind := range Kinds {
+		list[i] = string(kind)
+	}
+	return strings.Join(list, ", ")
+}

@@ -1,0 +1,161 @@
+package fault
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/internal/control/assemble"
+)
+
+// ErrPowerCut is the error of a run that a power cut has ended.
+var ErrPowerCut = errors.New("the simulated power was cut")
+
+// CutPower ends the call of [UntilPowerCut] that it is in, on the spot.
+func CutPower() { panic(ErrPowerCut) }
+
+// UntilPowerCut calls f, and returns its error or [ErrPowerCut]. After that, the
+// driver and the journal are in mid-call, and must not be used again.
+func UntilPowerCut(f func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if err, _ = cause.(error); !errors.Is(err, ErrPowerCut) {
+				panic(cause)
+			}
+		}
+	}()
+	return f()
+}
+
+// Injector strikes one simulation.
+type Injector struct {
+	Simulation *assemble.Simulation
+	// Stop stands in for the stop button of a rig that has none.
+	Stop func()
+	// Struck is told of each fault as it happens. A missed pick and a sticking
+	// disc count as they are set up.
+	Struck func(Fault)
+
+	// onWire holds the faults that wait for their byte or their transfer.
+	onWire []waiting
+}
+
+type waiting struct {
+	Fault
+	passed int
+}
+
+// Strike has a fault happen now, or at its next chance. Its kind must fit the
+// rig. It does not sleep. A stop button stays down until ReleaseStop.
+func (in *Injector) Strike(f Fault) {
+	machine, hardware := in.Simulation.Machine, in.Simulation.Hardware
+	switch f.Kind {
+	case DroppedByte, GarbledByte:
+		in.onWire, hardware.Line.Tamper = append(in.onWire, waiting{Fault: f}), in.tamper
+		return
+	case I2CError:
+		in.onWire, hardware.Bus.Fault = append(in.onWire, waiting{Fault: f}), in.failTransfer
+		return
+	case DroppedDisc:
+		if machine.DropDisc() {
+			in.Struck(f)
+		}
+		return
+	}
+	in.Struck(f)
+	switch f.Kind {
+	case MissedPick:
+		machine.MissPick()
+	case StickingDisc:
+		machine.StickDisc()
+	case LostSteps:
+		teeth := 1
+		if f.Backwards {
+			teeth = -1
+		}
+		machine.LoseSteps(f.Joint%len(machine.Limits()), teeth)
+	case BrownOut, BoardReset:
+		machine.Upset()
+		in.restartBoards(f)
+	case Stop:
+		switch {
+		case hardware == nil || hardware.StopButton == nil:
+			in.Stop()
+		case f.CutWire:
+			hardware.StopButton.CutWire()
+		default:
+			hardware.StopButton.Press()
+		}
+	case PowerCut:
+		machine.CutPower()
+		CutPower()
+	}
+}
+
+// ReleaseStop lets the stop button out. The stop stays latched.
+func (in *Injector) ReleaseStop() {
+	if hardware := in.Simulation.Hardware; hardware != nil && hardware.StopButton != nil {
+		hardware.StopButton.Release()
+	}
+}
+
+func (in *Injector) restartBoards(f Fault) {
+	const dip = 100 * time.Millisecond
+	h, wiring := in.Simulation.Hardware, in.Simulation.Machine.Rig().Driver
+	dips := f.Kind == BrownOut
+	switch {
+	case wiring.Kind == configs.GRBL && dips:
+		h.GRBL.PowerCycle()
+	case wiring.Kind == configs.GRBL:
+		h.GRBL.Reset()
+	case wiring.Kind == configs.Marlin && dips:
+		h.Marlin.PowerCycle(dip)
+	case wiring.Kind == configs.Marlin:
+		h.Marlin.Reset()
+	case wiring.Kind == configs.Maestro:
+		h.Maestro.Restart()
+	case wiring.Kind == configs.STS3215:
+		servos := wiring.JointServos()
+		h.STS3215.Servo(servos[f.Joint%len(servos)].ID).PowerCycle()
+	}
+	if dips {
+		for _, address := range slices.Sorted(maps.Keys(h.Chips)) {
+			h.Chips[address].BrownOut(!f.Shallow)
+		}
+	}
+}
+
+// due counts a byte or a transfer past the faults that wait for its like, and
+// takes out the first whose turn has come.
+func (in *Injector) due(waitsForIt func(Fault) bool) (f Fault, ok bool) {
+	for i := range in.onWire {
+		w := &in.onWire[i]
+		if !waitsForIt(w.Fault) {
+			continue
+		}
+		if w.passed++; w.passed > w.Skip {
+			f = w.Fault
+			in.onWire = slices.Delete(in.onWire, i, i+1)
+			in.Struck(f)
+			return f, true
+		}
+	}
+	return f, false
+}
+
+func (in *Injector) tamper(b byte, toDevice bool) (changed byte, arrives bool) {
+	f, ok := in.due(func(f Fault) bool { return f.Kind != I2CError && f.ToHost != toDevice })
+	if !ok {
+		return b, true
+	}
+	return b ^ 1<<f.Bit, f.Kind == GarbledByte
+}
+
+func (in *Injector) failTransfer(uint16, []byte) error {
+	if _, ok := in.due(func(f Fault) bool { return f.Kind == I2CError }); ok {
+		return errors.New("remote I/O error")
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+// Package doctor checks that a computer and a machine are set up as their rig
+// says, in the order in which things can do harm, and gives the fix for each fault.
+//
+// It trusts nothing in the rig, so it never homes. What no sensor can tell, it
+// asks a [Person].
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/host"
+	"hanoibot/internal/control/assemble"
+)
+
+// Outcome is how a check ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed Outcome = "ok"
+	Failed Outcome = "FAILED"
+	// Skipped is a check that a failure, or the rig, left no way to make.
+	Skipped Outcome = "skipped"
+)
+
+// Finding is the result of one check. The text of a failure ends with its fix.
+type Finding struct {
+	Check   string
+	Outcome Outcome
+	Text    string
+}
+
+// The ways in which a person ends the checks early.
+var (
+	ErrDeclined   = errors.New("the answer was not yes")
+	ErrStopButton = errors.New("the stop button was pressed")
+)
+
+// Exam is one run through the checks of a rig that has a driver table.
+type Exam struct {
+	Rig  *configs.Rig
+	Host host.Host
+	// Computer is the host's file system from its root, or nil if the host is simulated.
+	Computer fs.FS
+	Person   Person
+	// Report gets each finding as it is made.
+	Report func(Finding)
+
+	probe    *assemble.Probe
+	parts    []part
+	failures int
+	moved    bool
+}
+
+// Failures counts the checks that have failed.
+func (e *Exam) Failures() int { return e.failures }
+
+// Moved reports whether any motor or the tool has been switched on.
+func (e *Exam) Moved() bool { return e.moved }
+
+// Run makes the checks, and leaves every output off. An error says that they
+// were cut short; a check that fails is only reported.
+func (e *Exam) Run(ctx context.Context) (err error) {
+	if !e.checkHost(ctx) {
+		return e.skipRest(ctx, "the computer")
+	}
+	buttons := e.connect(ctx)
+	if e.probe != nil {
+		defer func() { err = errors.Join(err, e.probe.Close()) }()
+	}
+	if buttons == nil {
+		return e.skipRest(ctx, "the board")
+	}
+	stopWorks, err := e.checkButtons(ctx, buttons)
+	if err != nil {
+		return err
+	}
+	if stopWorks {
+		var stop context.CancelCauseFunc
+		ctx, stop = context.WithCancelCause(ctx)
+		defer stop(nil)
+		defer buttons.Watch(func() { stop(ErrStopButton) }, func() {})()
+	}
+	err = e.checkMachine(ctx, stopWorks)
+	if e.moved && e.Rig.Machine.IsArm() && (err == nil || errors.Is(err, ErrDeclined)) {
+		err = errors.Join(err, e.do(ctx, topic{}, "The servos are about to go limp. Hold the arm, and lay it at its rest once they have."))
+	}
+	if cause := context.Cause(ctx); errors.Is(cause, ErrStopButton) {
+		return cause
+	}
+	return err
+}
+
+func (e *Exam) checkMachine(ctx context.Context, stopWorks bool) error {
+	if !stopWorks {
+		return e.skipRest(ctx, "the stop button")
+	}
+	if err := e.makeRoom(ctx); err != nil {
+		return err
+	}
+	before := e.failures
+	if err := e.checkSwitches(ctx); err != nil {
+		return err
+	}
+	if e.failures > before {
+		e.skip("motors", "the switches come first")
+	} else if err := e.checkMotors(ctx); err != nil {
+		return err
+	}
+	if e.failures > before && e.probe.Claw != nil {
+		e.skip("tool", "its jaws make a long move, so the motors come first")
+		return nil
+	}
+	return e.checkTool(ctx)
+}
+
+func (e *Exam) skipRest(ctx context.Context, cause string) error {
+	if ctx.Err() != nil {
+		return driver.ErrStopped
+	}
+	e.skip("the rest", cause+" comes first")
+	return nil
+}
+
+func (e *Exam) pass(check, format string, args ...any) {
+	e.Report(Finding{check, Passed, fmt.Sprintf(format, args...)})
+}
+
+func (e *Exam) fail(check, format string, args ...any) {
+	e.failures++
+	e.Report(Finding{check, Failed, fmt.Sprintf(format, args...)})
+}
+
+func (e *Exam) skip(check, why string) { e.Report(Finding{check, Skipped, why}) }
+
+// verdict reports a check whose error holds its own fix, and says whether it passed.
+func (e *Exam) verdict(check string, err error, ifPassed string) bool {
+	if err != nil {
+		e.fail(check, "%v", err)
+	} else {
+		e.pass(check, "%s", ifPassed)
+	}
+	return err == nil
+}
+
+// blame reports the machine's error as a failed check. It passes on one that
+// ends the checks, which is no fault of the machine's.
+func (e *Exam) blame(check string, err error) error {
+	if err == nil || errors.Is(err, driver.ErrStopped) || errors.Is(err, ErrDeclined) || errors.Is(err, io.EOF) {
+		return err
+	}
+	e.fail(check, "%v", err)
+	return nil
+}
+
+// list joins words as a sentence does.
+func list(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}

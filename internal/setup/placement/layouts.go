@@ -1,0 +1,129 @@
+package placement
+
+import (
+	"math"
+	"math/cmplx"
+
+	"hanoibot/internal/setup/reach"
+)
+
+const radiansPerDeg = math.Pi / 180
+
+// offerShapes is for a gantry: the set's own shape, rows and triangles, turned every way.
+func (s *search) offerShapes() {
+	var within places
+	for peg, p := range s.now {
+		within[peg] = complex(inside(s.reach.XMM, spareMM).Nearest(real(p)), inside(s.reach.YMM, spareMM).Nearest(imag(p)))
+	}
+	s.offer(within, s.feetWithin(s.reach.ZMM), 3)
+
+	shapes := []places{s.now}
+	for _, spacingMM := range s.spacings() {
+		for _, bendDeg := range [...]float64{0, 30, -30, 60, -60, 90, -90, 120, -120} {
+			shapes = append(shapes, places{complex(-spacingMM, 0), 0, cmplx.Rect(spacingMM, bendDeg*radiansPerDeg)})
+		}
+	}
+	for _, shape := range shapes {
+		for turnDeg := 0.0; turnDeg < 360; turnDeg += 15 {
+			turn := cmplx.Rect(1, turnDeg*radiansPerDeg)
+			s.slideIn(places{shape[0] * turn, shape[1] * turn, shape[2] * turn})
+		}
+	}
+	// In a tight space, three pegs are furthest apart with one in a corner and
+	// the others on the far sides.
+	w, h := s.reach.XMM.Width(), s.reach.YMM.Width()
+	for step := range 21 {
+		share := float64(step) / 40
+		s.slideIn(places{0, complex(w/2, h), complex(w, share*h)})
+		s.slideIn(places{0, complex(w, h/2), complex(share*w, h)})
+		s.slideIn(places{0, complex(share*w, h), complex(w, share*h)})
+	}
+}
+
+// slideIn offers the shape as near to the set's present place as the travel allows.
+func (s *search) slideIn(shape places) {
+	x, y := reach.Empty(), reach.Empty()
+	var wanted complex128
+	for peg, p := range shape {
+		x, y = x.With(real(p)), y.With(imag(p))
+		wanted += (s.now[peg] - p) / 3
+	}
+	shiftX := reach.Span{Low: s.reach.XMM.Low - x.Low, High: s.reach.XMM.High - x.High}
+	shiftY := reach.Span{Low: s.reach.YMM.Low - y.Low, High: s.reach.YMM.High - y.High}
+	feet := s.feetWithin(s.reach.ZMM)
+	if min(shiftX.Width(), shiftY.Width()) < -1e-9 {
+		return
+	}
+	shift := complex(inside(shiftX, spareMM).Nearest(math.Round(real(wanted))), inside(shiftY, spareMM).Nearest(math.Round(imag(wanted))))
+	s.offer(places{shape[0] + shift, shape[1] + shift, shape[2] + shift}, feet, 3)
+}
+
+// offerArcs is for a machine that swings. Its errors and its reach depend only
+// on the distance from the axis and the height, so the pegs share the best of those.
+func (s *search) offerArcs() {
+	r := s.reach
+	if !s.rig.Machine.IsArm() {
+		s.offerOnCircle(r.OutMM.Low, s.feetWithin(r.ZMM))
+		return
+	}
+	set := s.rig.Set
+	nearestMM := r.OutMM.Low + max(set.DiscDiametersMM[len(set.DiscDiametersMM)-1]/2, s.rig.ToolReachMM()) + 0.1
+	const rings, levels = 40, 4
+	for ring := range rings {
+		outMM := nearestMM + (r.OutMM.High-nearestMM)*float64(ring)/rings
+		feet := s.feetWithin(r.Heights(outMM))
+		if feet.Width() < 0 {
+			continue
+		}
+		// Servos pass a little higher than the clear height, and press a little lower than a disc.
+		feet = inside(feet, spareLiftMM)
+		heights := []float64{feet.Nearest(set.PegsMM[1].Z)}
+		for level := range levels {
+			heights = append(heights, feet.Low+feet.Width()*float64(level)/(levels-1))
+		}
+		for _, zMM := range heights {
+			if zMM != set.PegsMM[1].Z {
+				zMM = math.Round(2*zMM) / 2
+			}
+			s.offerOnCircle(outMM, reach.Span{Low: zMM, High: zMM})
+		}
+	}
+}
+
+func (s *search) offerOnCircle(outMM float64, feetMM reach.Span) {
+	const decimals = 2
+	r := s.reach
+	// Rounding must not take a peg past the end of the swing, or nearer to its neighbour.
+	slackDeg := 1.5 / math.Pow10(decimals) / outMM / radiansPerDeg
+	travel := reach.Span{Low: r.HeadingDeg.Low + slackDeg, High: r.HeadingDeg.High - slackDeg}
+	spareDeg := spareMM / outMM / radiansPerDeg
+	var nowDeg [3]float64
+	for peg, place := range s.now {
+		nowDeg[peg], _ = r.Polar(place)
+	}
+	at := func(a, b, c float64) places { return places{r.Place(a, outMM), r.Place(b, outMM), r.Place(c, outMM)} }
+	within := inside(travel, spareDeg).Nearest
+	s.offer(at(within(nowDeg[0]), within(nowDeg[1]), within(nowDeg[2])), feetMM, decimals)
+
+	for _, spacingMM := range s.spacings() {
+		apartDeg := 2*math.Asin(spacingMM/2/outMM)/radiansPerDeg + slackDeg
+		middles := reach.Span{Low: travel.Low + apartDeg, High: travel.High - apartDeg}
+		if !(middles.Width() >= 0) {
+			continue
+		}
+		apartDeg = math.Copysign(apartDeg, nowDeg[2]-nowDeg[0])
+		middleDegs := []float64{inside(middles, spareDeg).Nearest((nowDeg[0] + nowDeg[1] + nowDeg[2]) / 3)}
+		if s.rig.Machine.IsArm() {
+			// The end of the swing that is furthest from the rest, where the tool is in the way.
+			restDeg := s.rig.Machine.RestDeg[0]
+			if s.rig.Machine.Clockwise {
+				restDeg = -restDeg
+			}
+			awayDeg := math.Copysign(math.Inf(1), travel.Middle()-s.rig.Machine.ForwardDeg-restDeg)
+			middleDegs = append(middleDegs, inside(middles, spareDeg).Nearest(awayDeg), middles.Nearest(awayDeg))
+		}
+		for _, deg := range middleDegs {
+			s.offer(at(deg-apartDeg, deg, deg+apartDeg), feetMM, decimals)
+		}
+	}
+}

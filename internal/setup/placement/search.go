@@ -1,0 +1,126 @@
+package placement
+
+import (
+	"math"
+	"math/cmplx"
+
+	"hanoibot/configs"
+	"hanoibot/internal/setup/reach"
+	"hanoibot/internal/text/words"
+)
+
+// A set is put down by hand, and teach has to be able to jog past it. So a place
+// keeps this far from the ends of the travel where it can: sideways, and in height.
+const spareMM, spareLiftMM = 10, 5
+
+// inside takes so much off both ends of a span, or leaves its middle if it is too short.
+func inside(s reach.Span, spare float64) reach.Span {
+	spare = min(spare, s.Width()/2)
+	return reach.Span{Low: s.Low + spare, High: s.High - spare}
+}
+
+// search gathers the places that are within reach, each with its cost.
+type search struct {
+	rig   *configs.Rig
+	reach reach.Reach
+	// spacingMM is the least distance between two pegs, and liftMM from a foot to the clear height.
+	spacingMM, liftMM float64
+	now               places
+	offers            []offer
+	// tallestMM is the most lift that was seen anywhere.
+	tallestMM float64
+}
+
+// places holds the three pegs as seen from above, each as x + iy.
+type places [3]complex128
+
+func (p places) spacingMM() float64 {
+	return min(cmplx.Abs(p[0]-p[1]), cmplx.Abs(p[1]-p[2]), cmplx.Abs(p[2]-p[0]))
+}
+
+type offer struct {
+	pegs            configs.Pegs
+	spacingMM, cost float64
+}
+
+func (s *search) measureSet() {
+	set := s.rig.Set
+	discs := append([]float64{0}, set.DiscDiametersMM...)
+	s.spacingMM = discs[len(discs)-1]/2 + max(discs[len(discs)-2]/2, set.PegDiameterMM/2, s.rig.ToolReachMM())
+	s.liftMM = s.rig.ClearHeightMM() - max(set.PegsMM[0].Z, set.PegsMM[1].Z, set.PegsMM[2].Z)
+	for peg, foot := range set.PegsMM {
+		s.now[peg] = reach.Flat(foot)
+	}
+}
+
+// spacings lists the distances between pegs that are worth trying.
+func (s *search) spacings() []float64 {
+	spacings := []float64{s.spacingMM, max(s.spacingMM, math.Round(s.now.spacingMM()))}
+	for _, times := range [...]float64{1.02, 1.08, 1.25, 1.6} {
+		spacings = append(spacings, math.Ceil(s.spacingMM*times))
+	}
+	return spacings
+}
+
+// feetWithin returns the heights for a foot from which the tool keeps within the given ones.
+func (s *search) feetWithin(heights reach.Span) reach.Span {
+	if park := s.rig.Motion.ParkMM; park != nil && !s.rig.Machine.IsArm() {
+		heights.High = min(heights.High, park.Z)
+	}
+	s.tallestMM = max(s.tallestMM, heights.Width())
+	return reach.Span{Low: heights.Low - s.rig.Set.DiscThicknessMM, High: heights.High - s.liftMM}
+}
+
+// offer notes a placement, with each foot at its present height if the
+// span allows, and otherwise well inside that. It is rounded to so many decimals.
+func (s *search) offer(at places, feetMM reach.Span, decimals int) {
+	if feetMM.Width() < -1e-9 {
+		return
+	}
+	var o offer
+	var movedMM, raisedMM float64
+	for peg, was := range s.rig.Set.PegsMM {
+		zMM := was.Z
+		if feetMM.Nearest(zMM) != zMM {
+			zMM = inside(feetMM, spareLiftMM).Nearest(zMM)
+		}
+		foot := configs.Point{X: words.Round(real(at[peg]), decimals), Y: words.Round(imag(at[peg]), decimals), Z: words.Round(zMM, 3)}
+		o.pegs[peg], at[peg] = foot, reach.Flat(foot)
+		movedMM += cmplx.Abs(at[peg] - s.now[peg])
+		// The table may be in the way of lowering a set.
+		raisedMM += max(foot.Z-was.Z, 3*(was.Z-foot.Z))
+	}
+	if o.spacingMM = at.spacingMM(); o.spacingMM < s.spacingMM-1e-9 {
+		return
+	}
+	// Sliding a set is easier than building it a plinth, and one that keeps its
+	// shape can keep its base. Stacks that all but touch are a last resort.
+	// Room at the ends is worth more than the sliding of all three pegs that gains it.
+	o.cost = movedMM + 3*raisedMM + 4*s.crampedMM(at)
+	for peg := range at {
+		if next := (peg + 1) % 3; math.Abs(cmplx.Abs(at[peg]-at[next])-cmplx.Abs(s.now[peg]-s.now[next])) > 0.1 {
+			o.cost += s.spacingMM
+			break
+		}
+	}
+	if o.spacingMM < min(1.02*s.spacingMM, max(s.now.spacingMM(), 1.01*s.spacingMM)) {
+		o.cost += 10 * s.spacingMM
+	}
+	s.offers = append(s.offers, o)
+}
+
+// crampedMM is how much of spareMM a placement lacks, along each axis or round the swing.
+func (s *search) crampedMM(at places) float64 {
+	lack := func(travel reach.Span, x float64) float64 { return max(0, spareMM-min(x-travel.Low, travel.High-x)) }
+	var alongMM, acrossMM float64
+	for _, place := range at {
+		if r := s.reach; r.Swings {
+			deg, outMM := r.Polar(place)
+			mmPerDeg := outMM * radiansPerDeg
+			alongMM = max(alongMM, lack(reach.Span{Low: r.HeadingDeg.Low * mmPerDeg, High: r.HeadingDeg.High * mmPerDeg}, deg*mmPerDeg))
+		} else {
+			alongMM, acrossMM = max(alongMM, lack(r.XMM, real(place))), max(acrossMM, lack(r.YMM, imag(place)))
+		}
+	}
+	return alongMM + acrossMM
+}

@@ -1,0 +1,211 @@
+package teach
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/planner"
+	"hanoibot/planner/jog"
+	"hanoibot/planner/puzzle"
+)
+
+const (
+	// jogMMPerS is the speed near the set, and travelMMPerS that above it.
+	jogMMPerS, travelMMPerS = 20, 50
+	// doubtMM is how much higher than the rig says the set may turn out to be.
+	doubtMM = 15
+)
+
+// carriage takes the tool where a lesson wants it.
+type carriage struct {
+	talk   *dialogue
+	rig    *configs.Rig
+	caps   driver.Capabilities
+	clock  driver.Clock
+	jogger *jog.Jogger
+	world  *world
+	// An arm that is led by hand has no driver, and read says where it is.
+	driver driver.Driver
+	read   func() (driver.Joints, error)
+
+	// at is where the last stroke ended, as planned. A run sends the same
+	// commands, so marks are taken from this even where joints can be measured.
+	at driver.Joints
+	// letGoBy is when a magnet that is on has to be off again, or 0.
+	letGoBy time.Duration
+}
+
+func newCarriage(talk *dialogue, rig *configs.Rig, caps driver.Capabilities, simulation *assemble.Simulation) *carriage {
+	return &carriage{talk: talk, rig: rig, caps: caps, jogger: jog.New(rig, caps), world: newWorld(simulation), at: caps.Home}
+}
+
+// movesByKey is also true of a simulated arm that is led, where keys stand in for the hand.
+func (c *carriage) movesByKey() bool { return c.driver != nil || c.world != nil }
+
+func (c *carriage) joints() (driver.Joints, error) {
+	if c.driver == nil {
+		return c.read()
+	}
+	return c.at, nil
+}
+
+// jog makes the step that a key asks for, if any.
+func (c *carriage) jog(ctx context.Context, key string, stepMM float64) error {
+	way, ok := map[string]configs.Point{"left": {X: -1}, "right": {X: 1}, "s": {Y: -1}, "w": {Y: 1}, "down": {Z: -1}, "up": {Z: 1}}[key]
+	if !ok || !c.movesByKey() {
+		return nil
+	}
+	pose := c.jogger.Pose(c.at)
+	if machine := c.rig.Machine; machine.Kind == configs.Turret && way.Y == 0 {
+		sin, cos := math.Sincos(way.X * stepMM / machine.RadiusMM)
+		pose = configs.Point{X: pose.X*cos - pose.Y*sin, Y: pose.X*sin + pose.Y*cos, Z: pose.Z + way.Z*stepMM}
+	} else if way.Y == 0 || machine.IsArm() || machine.Y != nil {
+		pose = configs.Point{X: pose.X + way.X*stepMM, Y: pose.Y + way.Y*stepMM, Z: pose.Z + way.Z*stepMM}
+	} else {
+		return refused{errors.New("this machine has no y; move the set instead")}
+	}
+	to, err := c.jogger.Joints(pose)
+	if err != nil {
+		return refused{err}
+	}
+	stroke, err := c.jogger.Stroke(c.at, to, pose.Z, jogMMPerS)
+	if err != nil {
+		return refused{err}
+	}
+	return c.move(ctx, stroke)
+}
+
+// travel crosses as far above the set as the machine can, up to doubtMM. It ends at the joints
+// that target gives for that height.
+func (c *carriage) travel(ctx context.Context, believed *configs.Rig, target func(heightMM float64) (driver.Joints, error)) error {
+	var err error
+	for spareMM := float64(doubtMM); spareMM >= 0; spareMM-- {
+		heightMM := max(believed.ClearHeightMM()+spareMM, c.jogger.Pose(c.at).Z)
+		var to driver.Joints
+		var stroke driver.Stroke
+		if to, err = target(heightMM); err == nil {
+			stroke, err = c.jogger.Stroke(c.at, to, heightMM, travelMMPerS)
+		}
+		if err == nil {
+			return c.move(ctx, stroke)
+		}
+	}
+	return refused{fmt.Errorf("the tool cannot pass over the set, as %w", err)}
+}
+
+func (c *carriage) above(ctx context.Context, believed *configs.Rig, spot configs.Point) error {
+	return c.travel(ctx, believed, func(heightMM float64) (driver.Joints, error) {
+		spot.Z = heightMM
+		return c.jogger.Joints(spot)
+	})
+}
+
+func (c *carriage) lift(ctx context.Context, believed *configs.Rig) error {
+	return c.above(ctx, believed, c.jogger.Pose(c.at))
+}
+
+func (c *carriage) goAbove(ctx context.Context, believed *configs.Rig, peg puzzle.Peg) error {
+	if !c.movesByKey() {
+		return nil
+	}
+	return c.above(ctx, believed, believed.Set.PegsMM[peg])
+}
+
+// park ends at the home, where an arm can be switched off.
+func (c *carriage) park(ctx context.Context, believed *configs.Rig) error {
+	if c.at == c.caps.Home {
+		return nil
+	}
+	if err := c.travel(ctx, believed, func(float64) (driver.Joints, error) { return c.caps.Home, nil }); err != nil {
+		return fmt.Errorf("parking: %w", err)
+	}
+	return nil
+}
+
+// rehearse makes the one move of a plan, and lifts.
+func (c *carriage) rehearse(ctx context.Context, plan *planner.Plan) error {
+	for command := range plan.Commands() {
+		var err error
+		switch command.Kind {
+		case planner.Reach:
+			if command.Stroke, err = plan.StrokeToFirstGrip(c.at); err == nil {
+				err = c.move(ctx, command.Stroke)
+			}
+		case planner.Grip:
+			if rig := c.rig; rig.Driver != nil && rig.Tool.Kind == configs.Magnet {
+				c.letGoBy = c.clock.Now() + time.Duration((rig.Driver.MagnetMaxS-plan.LongestHoldS())*float64(time.Second))
+			}
+			err = c.do(ctx, func() error { return c.driver.Grip(ctx, command.DiscDiameterMM) })
+		case planner.Release:
+			err, c.letGoBy = c.do(ctx, func() error { return c.driver.Release(ctx) }), 0
+		case planner.Park:
+			err = c.lift(ctx, plan.Rig())
+		default:
+			err = c.move(ctx, command.Stroke)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *carriage) move(ctx context.Context, stroke driver.Stroke) error {
+	var err error
+	if c.driver == nil {
+		err = c.world.lead(stroke)
+	} else {
+		err = c.do(ctx, func() error { return c.driver.Move(ctx, stroke) })
+	}
+	if err == nil {
+		c.at = stroke.End()
+	}
+	return err
+}
+
+// do makes a call of the driver. If the person brakes, they choose between finishing it and quitting.
+func (c *carriage) do(ctx context.Context, call func() error) error {
+	clearStop := func() error { return c.driver.Clear(ctx) }
+	for next := call; ; {
+		var braked atomic.Bool
+		err := c.talk.during(func() { braked.Store(true); c.driver.Stop() }, next)
+		switch {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case !braked.Load() || err != nil && !errors.Is(err, driver.ErrStopped):
+			return err
+		case c.driver.State().Certainty == driver.Unknown:
+			return errors.New("the machine lost its position in braking; run teach again")
+		}
+		if err := c.awaitGo(ctx); err != nil {
+			return err
+		}
+		if next = clearStop; errors.Is(err, driver.ErrNotStarted) {
+			next = func() error { return errors.Join(clearStop(), call()) }
+		}
+	}
+}
+
+func (c *carriage) awaitGo(ctx context.Context) error {
+	before := c.talk.screen
+	defer func() { c.talk.screen = before }()
+	c.talk.screen = Screen{
+		Title: before.Title, Task: "Braked. The machine holds its place, and any disc.",
+		Keys: []string{"g finishes that motion", "q quits and switches off, so first support an arm and take the disc"},
+	}
+	for {
+		if key, err := c.talk.key(ctx); err != nil || key == "g" {
+			return err
+		}
+		if c.letGoBy != 0 && c.clock.Now() > c.letGoBy {
+			return fmt.Errorf("the magnet has to be switched off, as it may be on for only %g s (driver.magnet_max_s)", c.rig.Driver.MagnetMaxS)
+		}
+	}
+}

@@ -1,0 +1,265 @@
+package teach
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"hanoibot/configs"
+	"hanoibot/configs/rigedit"
+	"hanoibot/driver"
+	"hanoibot/driver/servo"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/setup/placement"
+	"hanoibot/planner/puzzle"
+)
+
+// mostTiltDeg is how far from straight down a hand-led tool may point at a mark.
+const mostTiltDeg = 5
+
+// Lesson teaches one rig file.
+type Lesson struct {
+	// Rig is the rig as the file had it.
+	Rig *configs.Rig
+	// Placed is false if the file's pegs are mere placeholders, with which it does not load.
+	Placed bool
+
+	dialogue
+	file  *rigedit.File
+	marks []mark
+	// step counts through the marks. One past the last is the rehearsal.
+	step         int
+	recorded     recorded
+	calibrations []rigedit.Change
+	stride       stride
+
+	*carriage
+}
+
+// Open reads a rig file, whose pegs may stand anywhere or be left out.
+func Open(path string) (*Lesson, error) {
+	file, err := rigedit.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lesson{file: file, stride: stride{sizes: []float64{10, 1, 0.1}}}
+	l.Rig, err = configs.Parse(path, file.Text)
+	if l.Placed = err == nil; !l.Placed {
+		if l.Rig = withStandInPegs(file); l.Rig == nil {
+			return nil, err
+		}
+	}
+	if l.Rig.Name == "" {
+		l.Rig.Name = l.Rig.Source
+	}
+	l.marks = marksOf(l.Rig.Set)
+	return l, nil
+}
+
+// withStandInPegs returns the rig with its pegs somewhere that they could be, or
+// nil if they are not its only fault. Homing needs that much: a printer lifts
+// over the set, and a machine without switches starts above B.
+func withStandInPegs(file *rigedit.File) *configs.Rig {
+	// Far away, the pegs are at fault and nothing else is because of them.
+	const farMM = 1e4
+	var away []rigedit.Change
+	for peg := range puzzle.Peg(3) {
+		away = append(away, rigedit.Numbers("set.pegs_mm."+peg.String(), farMM, farMM, 0))
+	}
+	for _, changes := range [][]rigedit.Change{nil, away} {
+		_, err := file.Edited(changes)
+		rig := placement.Misplaced(err)
+		if rig == nil {
+			continue
+		}
+		one, _ := puzzle.Tower(1, puzzle.A)
+		standStill, _ := puzzle.Solve(one, one)
+		if pegs, _ := placement.Find(rig, capabilities, standStill); pegs != nil {
+			rig.Set.PegsMM = *pegs
+		}
+		return rig
+	}
+	return nil
+}
+
+// capabilities is for where speed does not matter.
+func capabilities(rig *configs.Rig) driver.Capabilities {
+	caps, _ := assemble.Capabilities(rig, 1)
+	return caps
+}
+
+// File is the file that is being taught.
+func (l *Lesson) File() *rigedit.File { return l.file }
+
+// Changes is all that has been taught so far.
+func (l *Lesson) Changes() []rigedit.Change {
+	_, changes := l.recorded.onto(l.Rig.Set)
+	return append(changes, l.calibrations...)
+}
+
+// Stacks is how the discs should lie now.
+func (l *Lesson) Stacks() [3][]int {
+	if l.step < len(l.marks) {
+		return l.marks[l.step].stacks(l.Rig.Set)
+	}
+	return onTower.stacks(l.Rig.Set)
+}
+
+// believed is the rig as far as it has been taught.
+func (l *Lesson) believed() *configs.Rig {
+	rig := *l.Rig
+	rig.Set, _ = l.recorded.onto(rig.Set)
+	return &rig
+}
+
+// Jog goes on with the lesson on a homed machine, to the end of its rehearsal,
+// and parks. It returns nil if the person wants the file saved. The simulation is nil on hardware.
+func (l *Lesson) Jog(ctx context.Context, console Console, d driver.Driver, clock driver.Clock, simulation *assemble.Simulation) error {
+	l.console = console
+	l.carriage = newCarriage(&l.dialogue, l.Rig, d.Capabilities(), simulation)
+	l.driver, l.clock = d, clock
+	var err error
+	for err == nil && l.step <= len(l.marks) {
+		if l.step < len(l.marks) {
+			err = l.teachMark(ctx)
+		} else {
+			err = l.review(ctx)
+		}
+	}
+	if state := d.State(); ctx.Err() != nil || err != nil && !errors.Is(err, ErrQuit) || state.Stopped || state.Holding {
+		return err
+	}
+	l.screen = Screen{Title: l.Rig.Name, Task: "Parking."}
+	return errors.Join(err, l.park(ctx, l.believed()))
+}
+
+// Lead records the marks on a limp arm of bus servos. Jog does the rest.
+func (l *Lesson) Lead(ctx context.Context, console Console, manual *servo.Manual, simulation *assemble.Simulation) error {
+	l.console = console
+	l.carriage = newCarriage(&l.dialogue, l.Rig, capabilities(l.Rig), simulation)
+	l.read = manual.Joints
+	l.world.holdArm()
+	for l.step < len(l.marks) {
+		if err := l.teachMark(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// teachMark returns once the person has left the present mark.
+func (l *Lesson) teachMark(ctx context.Context) error {
+	m := l.marks[l.step]
+	if err := l.world.restack(l.Stacks()); err != nil {
+		return err
+	}
+	l.screen.Title = fmt.Sprintf("%s, step %d of %d: %s", l.Rig.Name, l.step+1, len(l.marks)+1, m.name(l.Rig.Set))
+	l.screen.Task, l.screen.Keys = m.task(l.Rig), l.markKeys(m)
+	for start := l.step; l.step == start; {
+		joints, err := l.joints()
+		if err != nil {
+			return err
+		}
+		pose := l.jogger.Pose(joints)
+		l.screen.Readings = []string{fmt.Sprintf("Tool  x %.2f  y %.2f  z %.2f mm", hundredths(pose.X), hundredths(pose.Y), hundredths(pose.Z))}
+		if l.movesByKey() {
+			l.screen.Readings = append(l.screen.Readings, fmt.Sprintf("Step  %g mm", l.stride.size()))
+		}
+		if l.driver == nil {
+			l.screen.Readings = append(l.screen.Readings, fmt.Sprintf("Tilt  %.0f° from straight down", l.tiltDeg(joints)))
+		}
+		l.screen.Seen = l.world.fromMark(m)
+
+		key, err := l.key(ctx)
+		if err == nil {
+			err = l.pressAtMark(ctx, key, m, joints)
+		}
+		if err := l.excuse(err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lesson) markKeys(m mark) []string {
+	keys := []string{"enter records · n keeps what the rig has · b goes back · q quits"}
+	if !l.movesByKey() {
+		return append([]string{"The arm is limp: lead it by hand, and do not let go."}, keys...)
+	}
+	sideways := "←→ x · s w y"
+	if machine := l.Rig.Machine; machine.Kind == configs.Turret {
+		sideways = "←→ round the circle"
+	} else if machine.Kind == configs.Gantry && machine.Y == nil {
+		sideways = "←→ x"
+	}
+	return append([]string{
+		sideways + " · ↓↑ z · f finer steps · c coarser",
+		fmt.Sprintf("g lifts, and goes to where the rig has %v", m.peg()),
+	}, keys...)
+}
+
+func (l *Lesson) tiltDeg(joints driver.Joints) float64 {
+	if l.Rig.Machine.Kind != configs.Articulated {
+		return 0
+	}
+	return math.Abs(joints[1] + joints[2] + joints[3] - 90)
+}
+
+func (l *Lesson) pressAtMark(ctx context.Context, key string, m mark, joints driver.Joints) error {
+	known := l.Placed || l.recorded[m.peg()] != nil
+	switch key {
+	case "enter":
+		if err := l.record(m, joints); err != nil {
+			return refused{err}
+		}
+		return l.goToStep(ctx, l.step+1)
+	case "n":
+		if !known {
+			return refused{fmt.Errorf("the rig has no sound place for %v to keep", m.peg())}
+		}
+		l.recorded[m] = nil
+		return l.goToStep(ctx, l.step+1)
+	case "b":
+		return l.goToStep(ctx, max(0, l.step-1))
+	case "g":
+		if !known {
+			return refused{fmt.Errorf("the rig has no sound place for %v; jog there", m.peg())}
+		}
+		return l.goAbove(ctx, l.believed(), m.peg())
+	}
+	l.stride.press(key)
+	return l.jog(ctx, key, l.stride.size())
+}
+
+// record refuses a mark that can only be a slip of the finger.
+func (l *Lesson) record(m mark, joints driver.Joints) error {
+	if tiltDeg := l.tiltDeg(joints); tiltDeg > mostTiltDeg {
+		return fmt.Errorf("the hand is %.0f° from straight down; hold it within %d°", tiltDeg, mostTiltDeg)
+	}
+	pose, set := l.jogger.Pose(joints), l.Rig.Set
+	apartMM := func(p configs.Point) float64 { return math.Hypot(pose.X-p.X, pose.Y-p.Y) }
+	if m <= onC {
+		other := slices.IndexFunc(l.recorded[:m], func(p *configs.Point) bool { return p != nil && apartMM(*p) < set.DiscDiametersMM[0] })
+		if other >= 0 {
+			return fmt.Errorf("the tool is still over %v; take it to %v", puzzle.Peg(other), m.peg())
+		}
+	} else if disc := onA.pose(l.believed().Set); apartMM(disc) > set.DiscDiametersMM[0] {
+		return errors.New("the tool is not over A; take it there")
+	} else if pose.Z <= disc.Z {
+		return errors.New("the tool is no higher than one disc on A; raise it")
+	}
+	l.recorded[m] = &pose
+	l.say("Recorded %s.", m.name(set))
+	return nil
+}
+
+// goToStep lifts first, so that the person can move the discs.
+func (l *Lesson) goToStep(ctx context.Context, step int) error {
+	l.step, l.stride.chosen = step, 0
+	if !l.movesByKey() {
+		return nil
+	}
+	return l.lift(ctx, l.believed())
+}

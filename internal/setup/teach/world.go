@@ -1,0 +1,94 @@
+package teach
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/text/words"
+)
+
+// world is the eyes and hands of a person beside a simulated machine. Nothing
+// that it sees goes anywhere but to the screen. It is nil on hardware.
+type world struct{ *assemble.Simulation }
+
+func newWorld(simulation *assemble.Simulation) *world {
+	if simulation == nil {
+		return nil
+	}
+	return &world{simulation}
+}
+
+func (w *world) restack(stacks [3][]int) error {
+	if w == nil {
+		return nil
+	}
+	return w.Machine.Restack(stacks)
+}
+
+// fromMark says which way the tool really has to go.
+func (w *world) fromMark(m mark) string {
+	if w == nil {
+		return ""
+	}
+	truth := w.Machine.Rig()
+	want, at := m.pose(truth.Set), w.Machine.Report().Pose
+	ways := fmt.Sprintf("x %+.2f, y %+.2f", hundredths(want.X-at.X), hundredths(want.Y-at.Y))
+	if truth.Machine.Kind == configs.Turret {
+		turn := math.Remainder(math.Atan2(want.Y, want.X)-math.Atan2(at.Y, at.X), 2*math.Pi)
+		ways = fmt.Sprintf("round %+.2f", hundredths(turn*truth.Machine.RadiusMM))
+	}
+	return fmt.Sprintf("the mark is %s, z %+.2f mm from the tool", ways, hundredths(want.Z-at.Z))
+}
+
+// holdArm keeps limp servos from sinking.
+func (w *world) holdArm() {
+	if w == nil {
+		return
+	}
+	for _, servo := range w.Hardware.Servos {
+		servo.Jam(true)
+	}
+}
+
+// lead pushes the real joints as far as a stroke would move them.
+func (w *world) lead(stroke driver.Stroke) error {
+	start := w.Machine.Joints()
+	const stride = 10 * time.Millisecond
+	for t := stride; t < stroke.Duration()+stride; t += stride {
+		at := stroke.At(t)
+		for j, joint := range w.Machine.Limits() {
+			w.Hardware.Servos[joint.Name].Push(start[j] + at[j] - stroke[0].Joints[j])
+		}
+		if crash := w.Machine.Crash(); crash != nil {
+			return crash
+		}
+	}
+	return nil
+}
+
+// turn pushes one limp servo's joint.
+func (w *world) turn(name string, by float64) {
+	if servo := w.Hardware.Servos[name]; servo != nil {
+		servo.Push(servo.At() + by)
+	}
+}
+
+// protractor says where a servo's joint really is.
+func (w *world) protractor(name, unit string) string {
+	if w == nil {
+		return ""
+	}
+	servo := w.Hardware.Servos[name]
+	if servo == nil {
+		return "no such servo"
+	}
+	seen := fmt.Sprintf("it stands at %.1f%s", words.Round(servo.At(), 1), unit)
+	if servo.On() && servo.Sense().Blocked {
+		seen += ", and buzzes"
+	}
+	return seen
+}

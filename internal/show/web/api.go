@@ -1,0 +1,128 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"hanoibot/internal/show"
+	"hanoibot/internal/show/web/jsonapi"
+	"hanoibot/internal/show/web/puzzleapi"
+	"hanoibot/internal/text/words"
+	"hanoibot/planner/puzzle"
+)
+
+const (
+	eventsPath     = "/api/v1/events"
+	challengesPath = "/api/v1/challenges"
+)
+
+// publicRoutes are the show's that need no token.
+func (s *Server) publicRoutes() []jsonapi.Route {
+	return []jsonapi.Route{
+		{Pattern: "GET /healthz", Handler: s.health},
+		{Pattern: "GET " + eventsPath, Handler: s.stream},
+		{Pattern: "GET /api/v1/qr.svg", Handler: s.qrCode},
+		jsonapi.Get("/api/v1/rig", always(s.rigView)),
+		jsonapi.Get("/api/v1/state", always(s.show.State)),
+		jsonapi.Get("/api/v1/solve-time", s.solveTime, "discs"),
+		jsonapi.Send("POST "+challengesPath, s.challenge),
+	}
+}
+
+func always[Answer any](view func() Answer) func(*jsonapi.Request) (Answer, error) {
+	return func(*jsonapi.Request) (Answer, error) { return view(), nil }
+}
+
+// withStatus gives the show's refusals their statuses.
+func withStatus(err error) error {
+	switch {
+	case errors.Is(err, show.ErrNotNow):
+		return jsonapi.Refusal{Status: http.StatusConflict, Text: err.Error()}
+	case errors.Is(err, show.ErrNotSaved):
+		return jsonapi.Refusal{Status: http.StatusInternalServerError, Text: err.Error()}
+	}
+	return err
+}
+
+type healthView struct {
+	OK     bool        `json:"ok"`
+	Phase  show.Phase  `json:"phase"`
+	Counts show.Counts `json:"counts"`
+}
+
+func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
+	state, status := s.show.State(), http.StatusOK
+	if !state.Phase.Well() {
+		status = http.StatusServiceUnavailable
+	}
+	jsonapi.Write(w, status, healthView{state.Phase.Well(), state.Phase, state.Counts})
+}
+
+type rigView struct {
+	show.Rig
+	VisitURL string `json:"visit_url"`
+}
+
+func (s *Server) rigView() rigView { return rigView{s.rig, s.VisitURL()} }
+
+// usualRaceDiscs make a race that a newcomer can win.
+const usualRaceDiscs = 4
+
+type solveTimeView struct {
+	Discs    uint64  `json:"discs"`
+	MaxDiscs uint64  `json:"max_discs"`
+	SolveS   float64 `json:"solve_s"`
+}
+
+func (s *Server) solveTime(r *jsonapi.Request) (solveTimeView, error) {
+	most := uint64(len(s.rig.Set.DiscDiametersMM))
+	discs, err := r.Number("discs", 1, most, min(usualRaceDiscs, most))
+	if err != nil {
+		return solveTimeView{}, fmt.Errorf("%w, as the robot's set has %s", err, words.Plural(most, "disc"))
+	}
+	solveS, err := s.show.TowerS(int(discs))
+	return solveTimeView{discs, most, solveS}, err
+}
+
+type challengeBody struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	Name string `json:"name"`
+}
+
+func (s *Server) challenge(r *jsonapi.Request, body challengeBody) (show.Queued, error) {
+	goals, err := body.goals()
+	if err != nil {
+		return show.Queued{}, err
+	}
+	r.Status = http.StatusCreated
+	queued, err := s.show.Challenge(hostOf(r.RemoteAddr), body.Name, goals...)
+	return queued, withStatus(err)
+}
+
+func (b challengeBody) goals() ([]puzzle.Position, error) {
+	if b.From == "" {
+		if _, err := puzzle.ParsePeg(b.To); err == nil {
+			return nil, errors.New(`to: a peg alone does not say which discs; add from, or give a position such as "C:3,2,1"`)
+		}
+		if b.To == "" {
+			return nil, errors.New(`to: it is missing; give the position to build, such as "A:1 B:3 C:2", or a stuck game as from`)
+		}
+		to, err := parsePosition("to", b.To)
+		return []puzzle.Position{to}, err
+	}
+	game, err := puzzleapi.ParseGame(b.From, b.To)
+	if err != nil {
+		return nil, err
+	}
+	return []puzzle.Position{game.From(), game.To()}, nil
+}
+
+func parsePosition(key, text string) (puzzle.Position, error) {
+	position, err := puzzle.ParsePosition(text)
+	if err != nil {
+		return position, fmt.Errorf("%s: %w", key, err)
+	}
+	return position, nil
+}

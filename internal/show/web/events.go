@@ -1,0 +1,152 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"runtime"
+	"sync"
+	"time"
+
+	"hanoibot/internal/show"
+	"hanoibot/internal/show/web/jsonapi"
+)
+
+const (
+	// frameGap spaces the frames of a very fast show, and is how old one may be for a newcomer.
+	frameGap = 20 * time.Millisecond
+
+	mostViewers, mostViewersPerAddress = 1000, 700
+)
+
+// frame is one state, encoded once for all viewers.
+type frame struct {
+	event []byte
+	made  time.Time
+	// replaced is closed when there is a newer state.
+	replaced chan struct{}
+}
+
+// hub holds only the latest frame. Each viewer fetches it when it is ready for
+// one, so nothing is queued, and nobody waits for anybody.
+type hub struct {
+	show    *show.Show
+	viewers *census
+	// patience is how long a viewer may leave a frame untaken.
+	patience  time.Duration
+	pingEvery time.Duration
+	closed    chan struct{}
+
+	turn sync.Mutex
+
+	mu     sync.Mutex
+	latest frame
+}
+
+func newHub(s *show.Show) *hub {
+	return &hub{
+		show: s, viewers: newCensus(mostViewers, mostViewersPerAddress), patience: 10 * time.Second, pingEvery: 15 * time.Second,
+		closed: make(chan struct{}), latest: frame{replaced: make(chan struct{})},
+	}
+}
+
+func (h *hub) run() {
+	var earliest time.Time
+	for {
+		select {
+		case <-h.show.Changed():
+			// The end of a move and the start of the next come together, and make one frame.
+			time.Sleep(max(time.Millisecond, time.Until(earliest)))
+			select {
+			case <-h.show.Changed():
+			default:
+			}
+			h.replace()
+			earliest = time.Now().Add(frameGap)
+		case <-h.closed:
+			return
+		}
+	}
+}
+
+func (h *hub) replace() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	close(h.latest.replaced)
+	h.latest = frame{replaced: make(chan struct{})}
+}
+
+func (h *hub) close() {
+	h.replace()
+	close(h.closed)
+}
+
+// current encodes the state only when a viewer needs it, and again once its times are stale.
+func (h *hub) current() frame {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if time.Since(h.latest.made) > frameGap {
+		h.latest.event, h.latest.made = event("state", h.show.State()), time.Now()
+	}
+	return h.latest
+}
+
+// awaitTurn lets the viewers that a frame has woken go one by one. All at once,
+// they would fill the scheduler's queues ahead of the machine's next step, or of a stop.
+func (h *hub) awaitTurn() {
+	h.turn.Lock()
+	defer h.turn.Unlock()
+	runtime.Gosched()
+}
+
+func event(name string, value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return fmt.Appendf(nil, "event: %s\ndata: %s\n\n", name, data)
+}
+
+func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
+	h, viewer := s.hub, hostOf(r.RemoteAddr)
+	if !h.viewers.enter(viewer) {
+		w.Header().Set("Connection", "close")
+		jsonapi.Refuse(w, http.StatusServiceUnavailable, "too many are watching; try again in a moment")
+		return
+	}
+	defer h.viewers.leave(viewer)
+	w.Header().Set("Content-Type", "text/event-stream")
+	if r.Method == http.MethodHead {
+		return
+	}
+	// A deadline can fail to be set only on a closed connection, and then so does the write.
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Time{})
+	send := func(event []byte) bool {
+		_ = control.SetWriteDeadline(time.Now().Add(h.patience))
+		_, err := w.Write(event)
+		return err == nil && control.Flush() == nil
+	}
+	ping := time.NewTicker(h.pingEvery)
+	defer ping.Stop()
+
+	visitURL := s.VisitURL()
+	alive := send(event("rig", s.rigView()))
+	shown := h.current()
+	for alive = alive && send(shown.event); alive; {
+		select {
+		case <-shown.replaced:
+			h.awaitTurn()
+			shown = h.current()
+			alive = send(shown.event)
+		case <-ping.C:
+			// At boot, the stage is often there before the network is.
+			alive = send(event("ping", struct{}{})) && s.VisitURL() == visitURL
+		case <-h.closed:
+			send(h.current().event)
+			return
+		case <-r.Context().Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+
+	"hanoibot/internal/show"
+	"hanoibot/internal/show/web/jsonapi"
+	"hanoibot/internal/text/words"
+)
+
+const (
+	operatorPath = "/api/v1/operator"
+	stopPath     = operatorPath + "/stop"
+)
+
+func (s *Server) operatorRoutes() []jsonapi.Route {
+	plain := func(path string, act func() error) jsonapi.Route {
+		return action(s.show, "POST", path, func(*jsonapi.Request, struct{}) error { return act() })
+	}
+	routes := []jsonapi.Route{
+		jsonapi.Get(operatorPath, always(s.show.Operator)),
+		{Pattern: "POST " + stopPath, Handler: s.stop},
+		plain("/start", s.show.Start),
+		plain("/pause", func() error { s.show.Pause(); return nil }),
+		plain("/clear", s.show.Clear),
+		plain("/home", s.show.Home),
+		action(s.show, "POST", "/position", s.setPosition),
+		action(s.show, "POST", "/answer", s.answerQuestion),
+		action(s.show, "POST", "/clock", s.setClock),
+		action(s.show, "PATCH", "/settings", s.configure),
+		action(s.show, "DELETE", "/queue/{id}", s.removeChallenge),
+	}
+	for i, route := range routes {
+		routes[i].Handler = operatorOnly(route.Handler)
+	}
+	return routes
+}
+
+// action makes a route that answers with how things stand after it.
+func action[Body any](s *show.Show, method, path string, act func(*jsonapi.Request, Body) error) jsonapi.Route {
+	return jsonapi.Send(method+" "+operatorPath+path, func(r *jsonapi.Request, body Body) (show.Operator, error) {
+		err := act(r, body)
+		return s.Operator(), withStatus(err)
+	})
+}
+
+// stop does not wait for its own body, and finds no fault with the request.
+func (s *Server) stop(w http.ResponseWriter, _ *http.Request) {
+	s.show.Stop()
+	jsonapi.Write(w, http.StatusOK, s.show.Operator())
+}
+
+type positionBody struct {
+	Position string `json:"position"`
+}
+
+func (s *Server) setPosition(_ *jsonapi.Request, body positionBody) error {
+	position, err := parsePosition("position", body.Position)
+	if err != nil {
+		return err
+	}
+	return s.show.SetPosition(position)
+}
+
+type answerBody struct {
+	ID  *uint64 `json:"id"`
+	Yes *bool   `json:"yes"`
+}
+
+func (s *Server) answerQuestion(_ *jsonapi.Request, body answerBody) error {
+	switch {
+	case body.ID == nil:
+		return errors.New("id is missing; give the question's")
+	case body.Yes == nil:
+		return errors.New("yes is missing; give true or false")
+	}
+	return s.show.Answer(*body.ID, *body.Yes)
+}
+
+type clockBody struct {
+	Now string `json:"now"`
+}
+
+func (s *Server) setClock(_ *jsonapi.Request, body clockBody) error { return s.show.SetClock(body.Now) }
+
+// configure reads the body again, over the present settings, so that only its own keys change.
+func (s *Server) configure(r *jsonapi.Request, _ show.Settings) error {
+	return s.show.Configure(func(settings *show.Settings) error { return r.Decode(settings) })
+}
+
+func (s *Server) removeChallenge(r *jsonapi.Request, _ struct{}) error {
+	id, err := strconv.ParseUint(r.PathValue("id"), 10, 64)
+	if err != nil {
+		return fmt.Errorf("%s is not a challenge's id; take one from the queue", words.Quote(r.PathValue("id")))
+	}
+	return s.show.Remove(id)
+}

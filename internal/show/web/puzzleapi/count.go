@@ -1,0 +1,71 @@
+package puzzleapi
+
+import (
+	"fmt"
+
+	"hanoibot/internal/text/explain"
+	"hanoibot/internal/text/words"
+)
+
+// maxQuickDiscs is the tallest tower whose digits cost less than a page of moves.
+const maxQuickDiscs = 20_000
+
+type timeJSON struct {
+	Pace string `json:"pace"`
+	Text string `json:"text"`
+}
+
+type countJSON struct {
+	Discs         int          `json:"discs"`
+	ExpectedMoves string       `json:"expected_moves"`
+	Opening       explain.Move `json:"opening"`
+	Times         []timeJSON   `json:"times"`
+}
+
+func newCountJSON(discs uint64) (countJSON, error) {
+	count, err := explain.NewCount(int(discs), explain.AtRate(1), explain.AtRate(3))
+	if err != nil {
+		return countJSON{}, err
+	}
+	answer := countJSON{Discs: count.Discs, ExpectedMoves: count.Moves().String(), Opening: explain.NewMove(1, count.FirstMove)}
+	for _, t := range count.Times {
+		answer.Times = append(answer.Times, timeJSON{t.Pace, t.String()})
+	}
+	return answer, nil
+}
+
+type calculator struct{ gate *gate }
+
+func (c calculator) count(r request) (countJSON, error) {
+	if !r.Query.Has("discs") {
+		return countJSON{}, fmt.Errorf("discs is missing; give a number from 1 to %s", words.Count(explain.MaxCountDiscs))
+	}
+	discs, err := r.Number("discs", 1, explain.MaxCountDiscs, 0)
+	if err != nil {
+		return countJSON{}, err
+	}
+	if discs > maxQuickDiscs {
+		leave, ok := c.gate.enter()
+		if !ok {
+			return countJSON{}, busy("the calculator is busy with another very tall tower")
+		}
+		defer leave()
+	}
+	return newCountJSON(discs)
+}
+
+type tableJSON struct {
+	Rows []countJSON `json:"rows"`
+}
+
+// table has the towers that a person might try by hand.
+func table(request) (t tableJSON, err error) {
+	for discs := uint64(3); discs <= 10; discs++ {
+		row, err := newCountJSON(discs)
+		if err != nil {
+			return t, err
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t, nil
+}

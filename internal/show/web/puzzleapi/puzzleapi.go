@@ -1,0 +1,31 @@
+// Package puzzleapi answers questions about the puzzle over HTTP: moves, hints,
+// counts and explanations. It needs no robot, remembers no visitor, and bounds
+// the work of every answer. docs/api-puzzle.md is its contract.
+package puzzleapi
+
+import (
+	"time"
+
+	"hanoibot/internal/show/web/jsonapi"
+)
+
+const prefix = "/api/v1/puzzle/"
+
+type request = *jsonapi.Request
+
+// Routes are everything under /api/v1/puzzle/.
+func Routes(now func() time.Time) []jsonapi.Route {
+	sums := calculator{gate: &gate{now: now}}
+	line := make(line, 1)
+	return []jsonapi.Route{
+		jsonapi.Get(prefix+"solution", inTurn(line, summarise), "discs", "from", "to", "at"),
+		jsonapi.Get(prefix+"moves", inTurn(line, listMoves), "discs", "from", "to", "start", "count"),
+		jsonapi.Get(prefix+"hint", giveHint, "discs", "from", "to"),
+		jsonapi.Send("POST "+prefix+"judge", judge),
+		jsonapi.Get(prefix+"daily", func(r request) (dailyJSON, error) { return daily(r, now()) }, "date"),
+		jsonapi.Get(prefix+"count", sums.count, "discs"),
+		jsonapi.Get(prefix+"table", table),
+		jsonapi.Get(prefix+"recursion", inTurn(line, recursion), "discs", "from", "to", "open"),
+		jsonapi.Get(prefix+"rules", rules, "discs", "from", "to"),
+	}
+}

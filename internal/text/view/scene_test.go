@@ -1,0 +1,43 @@
+package view
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"hanoibot/internal/control"
+	"hanoibot/internal/rigtest"
+	"hanoibot/planner"
+	"hanoibot/sim"
+)
+
+func halfwayThroughTheFirstCarry(preset string, discs, width, height int) *canvas {
+	rig, solution := rigtest.Preset(preset), rigtest.Towers(discs)
+	plan := rigtest.Must(planner.New(rig, sim.Capabilities(rig), solution, planner.Options{}))
+	carry := slices.Collect(plan.Commands())[2]
+	p := control.Progress{Command: carry, Joints: carry.Stroke[0].Joints, Position: solution.From(), Held: 1}
+	return newScene(rig, plan).draw(p, carry.Duration/2, width, height)
+}
+
+func TestTheCarriedDiscHangsOverTheMiddle(t *testing.T) {
+	lines := strings.Split(halfwayThroughTheFirstCarry("desk", 3, 80, 24).plain(), "\n")
+	row := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "=1=") })
+	tips := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "│") })
+	names := lines[len(lines)-2]
+	if x := strings.Index(lines[row], "1"); row >= tips || x <= strings.Index(names, "A") || x >= strings.Index(names, "C") {
+		t.Errorf("disc 1 is not above the tips and between A and C:\n%s", strings.Join(lines, "\n"))
+	}
+}
+
+func TestTheSceneFitsTheTerminal(t *testing.T) {
+	for _, size := range [][2]int{{200, 60}, {80, 21}, {40, 10}, {12, 5}} {
+		lines := strings.Split(strings.TrimSuffix(halfwayThroughTheFirstCarry("triangle", 8, size[0], size[1]).coloured(), "\n"), "\n")
+		for _, line := range lines {
+			if ansi.StringWidth(line) > size[0] || len(lines) > size[1] {
+				t.Fatalf("%d lines, one of them %d wide, in %v", len(lines), ansi.StringWidth(line), size)
+			}
+		}
+	}
+}

@@ -1,0 +1,115 @@
+// Package parts emulates what hangs on a Pi's pins and on a PCA9685's channels:
+// motor drivers, homing switches and the tool's transistors.
+//
+// A part whose rule is broken misbehaves as the real one would, and also says so in words.
+package parts
+
+import (
+	"fmt"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/sim"
+)
+
+// These are estimates of what each kind of motor can do under load.
+const (
+	// choppedFullStepsPerS is a NEMA 17 whose driver regulates its current.
+	choppedFullStepsPerS = 2500
+	// voltageFullStepsPerS is one on a plain H-bridge, whose current is slow to build.
+	voltageFullStepsPerS = 500
+	// gearedFullStepsPerS and gearedBacklashDeg are a 28BYJ-48.
+	gearedFullStepsPerS = 250
+	gearedBacklashDeg   = 3
+	// selfLockingMMPerTurn is the steepest screw that holds a lift up by friction.
+	selfLockingMMPerTurn = 10
+)
+
+// Motor is a stepper motor, as its driver board sees it.
+type Motor struct {
+	// Name is the key of its table in the rig: "x", "y", "swing" or "z".
+	Name string
+
+	stepper *sim.Stepper
+	clock   *sim.Clock
+	// moved tells the switches that the joints may have moved.
+	moved  func()
+	breach func(text string)
+
+	energised bool
+	since     time.Duration
+	onTime    time.Duration
+}
+
+// NewMotor fits the motor that the machine's rig gives a joint. It calls moved
+// after anything that may have moved the joints.
+func NewMotor(machine *sim.Machine, joint int, moved func(), breach func(text string)) *Motor {
+	spec := stepperSpec(machine, joint)
+	return &Motor{Name: spec.Name, stepper: machine.NewStepper(spec), clock: machine.Clock(), moved: moved, breach: breach}
+}
+
+func stepperSpec(machine *sim.Machine, joint int) sim.StepperSpec {
+	table, joints := machine.Rig().Driver, machine.Limits()
+	motor := table.Motors()[joint]
+	spec := sim.StepperSpec{
+		Name: joints[joint].Name, MaxFullStepsPerS: choppedFullStepsPerS,
+		Sags: joint == len(joints)-1 && motor.MMPerTurn > selfLockingMMPerTurn,
+	}
+	backlashDeg := motor.BacklashDeg
+	switch table.Kind {
+	case configs.MotorHAT:
+		spec.MaxFullStepsPerS = voltageFullStepsPerS
+	case configs.ULN2003:
+		spec.MaxFullStepsPerS, spec.Sags = gearedFullStepsPerS, false
+		backlashDeg = max(backlashDeg, gearedBacklashDeg)
+	}
+	spec.BacklashFullSteps = backlashDeg / 360 * motor.FullStepsPerTurn
+
+	travel := motor.MMPerTurn / motor.FullStepsPerTurn
+	if motor == table.Swing {
+		travel = motor.DegPerTurn / motor.FullStepsPerTurn
+	}
+	if motor.Reversed {
+		travel = -travel
+	}
+	// On a CoreXY the belts give x + y and x − y, so x is half their sum and y half their difference.
+	switch {
+	case table.CoreXY && motor == table.X:
+		spec.PerFullStep[0], spec.PerFullStep[1] = travel/2, travel/2
+	case table.CoreXY && motor == table.Y:
+		spec.PerFullStep[0], spec.PerFullStep[1] = travel/2, -travel/2
+	default:
+		spec.PerFullStep[joint] = travel
+	}
+	return spec
+}
+
+// Energised reports whether current flows in any coil.
+func (m *Motor) Energised() bool { return m.energised }
+
+// OnTime is how long current has flowed in all.
+func (m *Motor) OnTime() time.Duration {
+	if m.energised {
+		return m.onTime + m.clock.Now() - m.since
+	}
+	return m.onTime
+}
+
+func (m *Motor) energise(on bool) {
+	m.onTime, m.since, m.energised = m.OnTime(), m.clock.Now(), on
+}
+
+// hold says whether the coils make a field. Opposed coils draw current and make none.
+func (m *Motor) hold(on bool) {
+	m.stepper.Power(on)
+	m.moved()
+}
+
+func (m *Motor) turn(fullSteps float64) {
+	m.stepper.Turn(fullSteps)
+	m.moved()
+}
+
+func (m *Motor) breachf(format string, args ...any) {
+	m.breach("motor " + m.Name + ": " + fmt.Sprintf(format, args...))
+}
