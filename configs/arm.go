@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"hanoibot/configs/internal/schema"
+	"hanoibot/configs/schema"
 )
 
 // checkArm reports what needs no kinematics. Whether the arm reaches each disc

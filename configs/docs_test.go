@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"hanoibot/configs/internal/fault"
-	"hanoibot/configs/internal/schema"
+	"hanoibot/configs/schema"
 )
 
 // sharedTables names, by their first two keys, the tables that the reference describes once.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"hanoibot/configs/internal/schema"
+	"hanoibot/configs/schema"
 )
 
 // longestCrossingS bounds the time that one axis takes over the distance that

@@ -3,7 +3,7 @@ package configs
 import (
 	"math"
 
-	"hanoibot/configs/internal/schema"
+	"hanoibot/configs/schema"
 )
 
 // ClearHeightMM is the lowest pose height at which the tool, holding a disc,

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"hanoibot/configs/internal/fault"
-	"hanoibot/configs/internal/schema"
+	"hanoibot/configs/schema"
 )
 
 const maxFileBytes = 1 << 20

@@ -3,7 +3,7 @@ package configs
 import (
 	"math"
 
-	"hanoibot/configs/internal/schema"
+	"hanoibot/configs/schema"
 )
 
 // offCircleMM is how far from a turret's circle a peg may be stated, so that

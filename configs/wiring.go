@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
-	"hanoibot/configs/internal/schema"
+	"hanoibot/configs/schema"
 )
 
 // checkDriver reports wiring that cannot work, or that could do harm.
