@@ -32,6 +32,11 @@ func checkArm(rig Rig, report *schema.Report) {
 			report.Add(fmt.Sprintf("machine.couplings[%d]", i+1), "max_deg is below min_deg; put the lower limit in min_deg")
 		}
 	}
+	checkBase(rig, report)
+}
+
+func checkBase(rig Rig, report *schema.Report) {
+	machine := rig.Machine
 	needMM := machine.BaseDiameterMM/2 + max(rig.Set.diameterMM(len(rig.Set.DiscDiametersMM))/2, rig.ToolReachMM())
 	for peg, foot := range rig.Set.PegsMM {
 		if outMM := math.Hypot(foot.X-machine.AxisMM[0], foot.Y-machine.AxisMM[1]); exceeds(needMM, outMM) {

@@ -34,15 +34,7 @@ func checkGeometry(rig Rig, report *schema.Report) {
 	checkFit(rig.Set, report)
 	checkTool(rig.Set, rig.Tool, report)
 	checkSpacing(rig.Set, rig.Tool.Kind, rig.ToolReachMM(), report)
-	// A kind that is not known is empty, and its axes can still be judged.
-	switch rig.Machine.Kind {
-	case Gantry, "":
-		checkGantry(rig, report)
-	case Turret:
-		checkTurret(rig, report)
-	case Linkage, Articulated:
-		checkArm(rig, report)
-	}
+	rig.Machine.define().check(rig, report)
 	if rig.Driver != nil {
 		checkDriver(rig, report)
 	}

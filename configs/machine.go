@@ -1,5 +1,7 @@
 package configs
 
+import "hanoibot/configs/schema"
+
 // MachineKind says how a machine's joints place the tool.
 type MachineKind string
 
@@ -19,8 +21,51 @@ const (
 	Articulated MachineKind = "articulated"
 )
 
-// Machine is the kind of machine and the limits of its joints. The joints are
-// in the order of these fields.
+// definition is all that this package knows of a kind of machine, beside its keys.
+type definition struct {
+	joints []Joint
+	// check reports a set or a parking place that the machine cannot serve.
+	check                  func(Rig, *schema.Report)
+	jointsArePose, hasBase bool
+}
+
+// define is empty for a kind that does not exist.
+func (m Machine) define() (d definition) {
+	swing, shoulder, lift := m.Swing.joint("swing"), m.Shoulder.joint("shoulder"), m.Z.joint("z")
+	lift.Lifts = true
+	switch m.Kind {
+	// The loader empties a kind that it has refused, and any axes can still be judged.
+	case Gantry, "":
+		d = definition{joints: []Joint{m.X.joint("x"), lift}, check: checkGantry, jointsArePose: m.Kind == Gantry}
+		if m.Y != nil {
+			d.joints = []Joint{m.X.joint("x"), m.Y.joint("y"), lift}
+		}
+	case Turret:
+		d = definition{joints: []Joint{swing, lift}, check: checkTurret}
+	case Linkage:
+		d = definition{joints: []Joint{swing, shoulder, m.Forearm.joint("forearm")}, check: checkArm, hasBase: true}
+	case Articulated:
+		d = definition{joints: []Joint{swing, shoulder, m.Elbow.joint("elbow"), m.Wrist.joint("wrist")}, check: checkArm, hasBase: true}
+	}
+	return d
+}
+
+// Joints lists the machine's joints in order. A lift is the last.
+func (m Machine) Joints() []Joint { return m.define().joints }
+
+// JointsArePose reports whether the joints are the tool's own x, perhaps y, and z.
+func (m Machine) JointsArePose() bool { return m.define().jointsArePose }
+
+// HasBase reports whether the tool could strike the machine's own base, round AxisMM.
+func (m Machine) HasBase() bool { return m.define().hasBase }
+
+// HasLift reports whether one joint alone raises the tool. If none does, the machine bends.
+func (m Machine) HasLift() bool {
+	joints := m.Joints()
+	return joints != nil && joints[len(joints)-1].Lifts
+}
+
+// Machine is the kind of machine and the limits of its joints.
 type Machine struct {
 	Kind MachineKind `toml:"kind" want:"oneof=gantry|turret|linkage|articulated"`
 	X    Axis        `toml:"x" want:"kinds=gantry"`
@@ -41,7 +86,7 @@ type Machine struct {
 }
 
 // IsArm reports whether the machine has no lift, and raises the tool by bending.
-func (m Machine) IsArm() bool { return m.Kind == Linkage || m.Kind == Articulated }
+func (m Machine) IsArm() bool { return !m.HasLift() }
 
 // Arm holds an arm's dimensions.
 type Arm struct {
@@ -64,7 +109,8 @@ type Arm struct {
 	// point above the horizontal when its joints are 0.
 	ZeroDeg [2]float64 `toml:"zero_deg" want:"kinds=articulated,-360..360"`
 
-	// RestDeg is the joints at which the arm can be switched off and on.
+	// RestDeg is the joints at which the arm can be switched off and on. It is nil
+	// on a machine that stays where it is without power.
 	RestDeg []float64 `toml:"rest_deg" want:"kinds=linkage|articulated,-360..360,items=3..4"`
 	// Couplings are the limits that a linkage's rods set.
 	Couplings []Coupling `toml:"couplings" want:"kinds=linkage,optional,items=0..16"`
@@ -98,28 +144,15 @@ type Pivot struct {
 type Joint struct {
 	// Name is its key in the machine table.
 	Name string
-	// Turns says that the unit is degrees, and not millimetres.
-	Turns                           bool
+	// Turns says that the unit is degrees, and not millimetres. Lifts says that it is the tool's height.
+	Turns, Lifts                    bool
 	Min, Max, SpeedPerS, AccelPerS2 float64
 }
 
-// Joints lists the machine's joints in order.
-func (m Machine) Joints() []Joint {
-	axis := func(name string, a Axis) Joint {
-		return Joint{name, false, a.MinMM, a.MaxMM, a.SpeedMMPerS, a.AccelMMPerS2}
-	}
-	pivot := func(name string, p Pivot) Joint {
-		return Joint{name, true, p.MinDeg, p.MaxDeg, p.SpeedDegPerS, p.AccelDegPerS2}
-	}
-	switch {
-	case m.Kind == Turret:
-		return []Joint{pivot("swing", m.Swing), axis("z", m.Z)}
-	case m.Kind == Linkage:
-		return []Joint{pivot("swing", m.Swing), pivot("shoulder", m.Shoulder), pivot("forearm", m.Forearm)}
-	case m.Kind == Articulated:
-		return []Joint{pivot("swing", m.Swing), pivot("shoulder", m.Shoulder), pivot("elbow", m.Elbow), pivot("wrist", m.Wrist)}
-	case m.Y != nil:
-		return []Joint{axis("x", m.X), axis("y", *m.Y), axis("z", m.Z)}
-	}
-	return []Joint{axis("x", m.X), axis("z", m.Z)}
+func (a Axis) joint(name string) Joint {
+	return Joint{Name: name, Min: a.MinMM, Max: a.MaxMM, SpeedPerS: a.SpeedMMPerS, AccelPerS2: a.AccelMMPerS2}
+}
+
+func (p Pivot) joint(name string) Joint {
+	return Joint{Name: name, Turns: true, Min: p.MinDeg, Max: p.MaxDeg, SpeedPerS: p.SpeedDegPerS, AccelPerS2: p.AccelDegPerS2}
 }

@@ -3,6 +3,7 @@ package planner_test
 import (
 	"context"
 	"math"
+	"math/cmplx"
 	"strings"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ func apartMM(a, b configs.Point) float64 { return math.Hypot(math.Hypot(a.X-b.X,
 func TestForwardAndInverseAgreeAcrossTheReach(t *testing.T) {
 	for _, name := range arms {
 		rig := ideal(name)
-		arm, limits := kinematics.For(rig.Machine).(*kinematics.Arm), sim.Capabilities(rig).Joints
+		arm, limits := kinematics.For(rig.Machine), sim.Capabilities(rig).Joints
 		machine := rigtest.Must(sim.NewWired(rig, [3][]int{}))
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			var joints driver.Joints
@@ -49,7 +50,15 @@ func TestForwardAndInverseAgreeAcrossTheReach(t *testing.T) {
 				t.Fatalf("the planner puts the tool at %v, and the simulator at %v", got, pose)
 			}
 			// Past these, the other elbow or the opposite swing reaches the same pose.
-			if elbowDeg := arm.ElbowDeg(joints); elbowDeg < 1 || elbowDeg > 179 || math.Abs(arm.Polar(pose)[0]-joints[0]) > 90 {
+			links, m := arm.Links(joints), rig.Machine
+			headingDeg := m.ForwardDeg + joints[0]
+			if m.Clockwise {
+				headingDeg = m.ForwardDeg - joints[0]
+			}
+			axis, heading := complex(m.AxisMM[0], m.AxisMM[1]), cmplx.Rect(1, headingDeg*math.Pi/180)
+			inPlane := func(p configs.Point) complex128 { return complex(real((kinematics.Flat(p)-axis)/heading), p.Z) }
+			elbowDeg := cmplx.Phase((inPlane(links[1])-inPlane(links[0]))/(inPlane(links[2])-inPlane(links[1]))) * 180 / math.Pi
+			if elbowDeg < 1 || elbowDeg > 179 || real(inPlane(pose)) <= 0 {
 				return
 			}
 			got := arm.Joints(pose)

@@ -8,12 +8,9 @@ package planner
 
 import (
 	"fmt"
-	"time"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/planner/arch"
-	"hanoibot/planner/bend"
 	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
@@ -36,7 +33,7 @@ type Plan struct {
 	solution *puzzle.Solution
 	options  Options
 	machine  kinematics.Machine
-	shape    func(from, to driver.Joints, clearHeightMM float64) (driver.Stroke, error)
+	shape    kinematics.Shaper
 
 	poseErrors [3]PoseError
 	// pressMM is how far a sprung tool is sent past a disc's face, and marginMM
@@ -96,31 +93,15 @@ func prepare(rig *configs.Rig, caps driver.Capabilities, solution *puzzle.Soluti
 	if err := checkCapabilities(rig, caps); err != nil {
 		return nil, fmt.Errorf("%s: %w", rig.Source, err)
 	}
-	if err := p.chooseShape(options); err != nil {
+	if err := p.checkUsableTravel(); err != nil {
 		return nil, err
 	}
+	if err := p.checkReach(); err != nil {
+		return nil, err
+	}
+	p.shape = p.machine.Shaper(p.slowedCaps(), options.StopAtCorners)
 	p.allowForErrors()
 	return p, nil
-}
-
-func (p *Plan) chooseShape(options Options) error {
-	if arm, ok := p.machine.(*kinematics.Arm); ok {
-		shaper := bend.Shaper{Arm: arm, Caps: p.slowedCaps(), StopAtCorners: options.StopAtCorners}
-		p.shape = shaper.Stroke
-		return p.checkReach(shaper)
-	}
-	rules := arch.Rules{Joints: p.slowedCaps().Joints, Grid: time.Microsecond, Settle: p.caps.Settle, StopAtCorners: options.StopAtCorners}
-	// Firmware follows a curve as chords, and slows down at each. Where the
-	// lift brakes within a hair, that loses more than the arch gains.
-	const flattestArchMM = 0.5
-	if lift := rules.Joints[len(rules.Joints)-1]; !p.caps.KeepsTiming && lift.SpeedPerS*lift.SpeedPerS/(2*lift.AccelPerS2) < flattestArchMM {
-		rules.StopAtCorners = true
-	}
-	p.shape = func(from, to driver.Joints, clearHeightMM float64) (driver.Stroke, error) {
-		stroke := rules.Stroke(from, to, clearHeightMM)
-		return stroke, p.caps.Check(stroke)
-	}
-	return p.checkUsableTravel()
 }
 
 func (p *Plan) allowForErrors() {
@@ -134,7 +115,7 @@ func (p *Plan) allowForErrors() {
 		p.marginMM = shortMM
 	}
 	// Firmware cuts corners by its tolerance, but ends a stroke exactly.
-	if !p.rig.Machine.IsArm() && p.caps.KeepsTiming {
+	if p.rig.Machine.HasLift() && p.caps.KeepsTiming {
 		shortMM = max(shortMM, p.caps.Joints[len(p.caps.Joints)-1].Tolerance)
 	}
 	// A tool that stops short still has to make contact, and one that goes as
@@ -174,3 +155,6 @@ func (p *Plan) DistinctStrokes() int {
 
 // Pose returns where the joints put the tool.
 func (p *Plan) Pose(joints driver.Joints) configs.Point { return p.machine.Pose(joints) }
+
+// Links returns where they put the shoulder, the elbow and the wrist, or nil if the machine has none.
+func (p *Plan) Links(joints driver.Joints) []configs.Point { return p.machine.Links(joints) }

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"math"
 
-	"hanoibot/planner/bend"
 	"hanoibot/planner/puzzle"
 )
 
-// checkReach lists the pegs along which an arm cannot go from the bottom disc
-// to the clear height, and whether it can leave its rest.
-func (p *Plan) checkReach(arm bend.Shaper) error {
+// checkReach lists the pegs along which the machine cannot go from the bottom disc
+// to the clear height, and whether it can leave its rest, if it has one.
+func (p *Plan) checkReach() error {
 	var faults []error
 	fault := func(key, format string, args ...any) {
 		faults = append(faults, fmt.Errorf("%s: %s: %w", p.rig.Source, key, fmt.Errorf(format, args...)))
@@ -22,15 +21,18 @@ func (p *Plan) checkReach(arm bend.Shaper) error {
 		const steps = 20
 		for step := range steps + 1 {
 			pose.Z = bottomMM + (topMM-bottomMM)*float64(step)/steps
-			if err := arm.Reaches(p.machine.Joints(pose)); err != nil {
+			if err := p.machine.Reaches(p.caps, p.machine.Joints(pose)); err != nil {
 				fault("set.pegs_mm."+peg.String(), "peg %v is out of reach at the height %.1f, where %w; "+
 					"move the peg, raise the set on a plinth, or use a lower set", peg, pose.Z, err)
 				break
 			}
 		}
 	}
+	if p.rig.Machine.RestDeg == nil {
+		return errors.Join(faults...)
+	}
 
-	if err := arm.Reaches(p.caps.Home); err != nil {
+	if err := p.machine.Reaches(p.caps, p.caps.Home); err != nil {
 		fault("machine.rest_deg", "the arm cannot start from its rest, where %w; choose another", err)
 	}
 	rest, set := p.machine.Pose(p.caps.Home), p.rig.Set
@@ -48,9 +50,12 @@ func (p *Plan) checkReach(arm bend.Shaper) error {
 	return errors.Join(faults...)
 }
 
-// checkUsableTravel is for the other machines. Loading the rig has shown that
-// their travel is enough, but a back end may keep off the switches at its ends.
+// checkUsableTravel reports a machine with a lift whose stated travel is enough,
+// but whose back end keeps off the switches at its ends.
 func (p *Plan) checkUsableTravel() error {
+	if !p.rig.Machine.HasLift() {
+		return nil
+	}
 	var faults []error
 	for j, stated := range p.rig.Machine.Joints() {
 		low, high := math.Inf(1), math.Inf(-1)
@@ -61,7 +66,8 @@ func (p *Plan) checkUsableTravel() error {
 		}
 		usable := p.caps.Joints[j]
 		const rounding = 1e-9
-		if low < usable.Min-rounding || high > usable.Max+rounding {
+		within := func(from, to float64) bool { return low >= from-rounding && high <= to+rounding }
+		if within(stated.Min, stated.Max) && !within(usable.Min, usable.Max) {
 			faults = append(faults, fmt.Errorf("%s: machine.%s: the set needs it from %.6g to %.6g %s, and the back end, which keeps off its switches, "+
 				"uses only %g to %g; move the set, or use a machine that travels from %.6g to %.6g", p.rig.Source, stated.Name, low, high, usable.Unit,
 				usable.Min, usable.Max, min(stated.Min, low-(usable.Min-stated.Min)), max(stated.Max, high+stated.Max-usable.Max)))

@@ -20,7 +20,7 @@ func TestSpeedStretchesEachStroke(t *testing.T) {
 		rig := rigtest.Preset(rapid.SampledFrom([]string{"desk", "pocket", "triangle", "ender3", "mearm"}).Draw(t, "rig"))
 		speed := rapid.Float64Range(0.1, 1).Draw(t, "speed")
 		caps := sim.Capabilities(rig)
-		if !rig.Machine.IsArm() {
+		if rig.Machine.HasLift() {
 			caps, _ = assemble.Capabilities(rig, 4)
 		}
 		slow, err := planner.New(rig, caps, rigtest.Towers(2), planner.Options{Speed: speed})
@@ -36,7 +36,7 @@ func TestSpeedStretchesEachStroke(t *testing.T) {
 			// Each phase is rounded up to a microsecond, which the slowest speed
 			// multiplies by ten. An arm's stroke is fitted to its limits by steps.
 			slack := 200 * time.Microsecond
-			if rig.Machine.IsArm() {
+			if !rig.Machine.HasLift() {
 				slack = want / 20
 			}
 			if (got.Duration - want).Abs() > slack {

@@ -25,7 +25,7 @@ func (m *Machine) Place(joints driver.Joints) {
 	m.trace.catchUp(m)
 	m.joints = joints
 	m.placed++
-	m.pose, m.side = m.mechanism(&joints)
+	m.pose, m.side = m.mechanism.place(&joints)
 	for _, stepper := range m.steppers {
 		stepper.turnedByHand()
 	}

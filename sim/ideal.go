@@ -12,7 +12,7 @@ import (
 
 // Capabilities describes a rig's machine with ideal motors.
 func Capabilities(rig *configs.Rig) driver.Capabilities {
-	caps := driver.Capabilities{KeepsTiming: true, HomesAlone: !rig.Machine.IsArm()}
+	caps := driver.Capabilities{KeepsTiming: true, HomesAlone: rig.Machine.RestDeg == nil}
 	for j, joint := range rig.Machine.Joints() {
 		unit := driver.Millimetres
 		if joint.Turns {
@@ -21,7 +21,7 @@ func Capabilities(rig *configs.Rig) driver.Capabilities {
 		caps.Joints = append(caps.Joints, driver.Joint{
 			Name: joint.Name, Unit: unit, Min: joint.Min, Max: joint.Max, SpeedPerS: joint.SpeedPerS, AccelPerS2: joint.AccelPerS2,
 		})
-		if caps.Home[j] = joint.Min; joint.Name == "z" {
+		if caps.Home[j] = joint.Min; joint.Lifts {
 			caps.Home[j] = joint.Max
 		}
 	}

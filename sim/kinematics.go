@@ -7,34 +7,50 @@ import (
 	"hanoibot/driver"
 )
 
-// mechanism is the simulator's own account of how joints place the tool. It
-// returns the pose, and the direction in which an offset tool lies from it.
-type mechanism func(joints *driver.Joints) (pose configs.Point, side vector)
-
-func newMechanism(m configs.Machine) mechanism {
-	switch {
-	case m.Kind == configs.Turret:
-		return func(q *driver.Joints) (configs.Point, vector) { return swung(&m, q[0], m.RadiusMM, q[1]) }
-	case m.Kind == configs.Linkage:
-		return func(q *driver.Joints) (configs.Point, vector) {
-			out := m.ShoulderMM[0] + m.UpperArmMM*cos(q[1]) + m.ForearmMM*cos(q[2]) + m.HandMM[0]
-			up := m.ShoulderMM[1] + m.UpperArmMM*sin(q[1]) + m.ForearmMM*sin(q[2]) + m.HandMM[1]
-			return swung(&m, q[0], out, up)
-		}
-	case m.Kind == configs.Articulated:
-		return func(q *driver.Joints) (configs.Point, vector) {
-			upper, fore, hand := m.ZeroDeg[0]-q[1], m.ZeroDeg[1]-q[1]-q[2], -(q[1] + q[2] + q[3])
-			out := m.ShoulderMM[0] + m.UpperArmMM*cos(upper) + m.ForearmMM*cos(fore) + m.HandMM[0]*cos(hand) - m.HandMM[1]*sin(hand)
-			up := m.ShoulderMM[1] + m.UpperArmMM*sin(upper) + m.ForearmMM*sin(fore) + m.HandMM[0]*sin(hand) + m.HandMM[1]*cos(hand)
-			return swung(&m, q[0], out, up)
-		}
-	case m.Y != nil:
-		return func(q *driver.Joints) (configs.Point, vector) {
-			return configs.Point{X: q[0], Y: q[1], Z: q[2]}, vector{y: 1}
-		}
-	}
-	return func(q *driver.Joints) (configs.Point, vector) { return configs.Point{X: q[0], Z: q[1]}, vector{y: 1} }
+// mechanism is the simulator's own account of a machine.
+type mechanism struct {
+	// place returns the pose, and the direction in which an offset tool lies from it.
+	place func(joints *driver.Joints) (pose configs.Point, side vector)
+	// sinks is the way, 1 or -1, in which each joint gives under its load when it is limp.
+	sinks driver.Joints
 }
+
+var mechanisms = map[configs.MachineKind]func(*configs.Machine) mechanism{
+	configs.Gantry: gantry, configs.Turret: turret, configs.Linkage: linkage, configs.Articulated: articulated,
+}
+
+func gantry(m *configs.Machine) mechanism {
+	return mechanism{place: func(q *driver.Joints) (configs.Point, vector) {
+		if m.Y == nil {
+			return configs.Point{X: q[0], Z: q[1]}, vector{y: 1}
+		}
+		return configs.Point{X: q[0], Y: q[1], Z: q[2]}, vector{y: 1}
+	}}
+}
+
+func turret(m *configs.Machine) mechanism {
+	return mechanism{place: func(q *driver.Joints) (configs.Point, vector) { return swung(m, q[0], m.RadiusMM, q[1]) }}
+}
+
+func linkage(m *configs.Machine) mechanism {
+	return mechanism{sinks: driver.Joints{0, -1, -1}, place: func(q *driver.Joints) (configs.Point, vector) {
+		out := m.ShoulderMM[0] + m.UpperArmMM*cos(q[1]) + m.ForearmMM*cos(q[2]) + m.HandMM[0]
+		up := m.ShoulderMM[1] + m.UpperArmMM*sin(q[1]) + m.ForearmMM*sin(q[2]) + m.HandMM[1]
+		return swung(m, q[0], out, up)
+	}}
+}
+
+func articulated(m *configs.Machine) mechanism {
+	return mechanism{sinks: driver.Joints{0, 1, 1}, place: func(q *driver.Joints) (configs.Point, vector) {
+		upper, fore, hand := m.ZeroDeg[0]-q[1], m.ZeroDeg[1]-q[1]-q[2], -(q[1] + q[2] + q[3])
+		out := m.ShoulderMM[0] + m.UpperArmMM*cos(upper) + m.ForearmMM*cos(fore) + m.HandMM[0]*cos(hand) - m.HandMM[1]*sin(hand)
+		up := m.ShoulderMM[1] + m.UpperArmMM*sin(upper) + m.ForearmMM*sin(fore) + m.HandMM[0]*sin(hand) + m.HandMM[1]*cos(hand)
+		return swung(m, q[0], out, up)
+	}}
+}
+
+// Sinks is the way, 1 or -1, in which a limp joint gives under its load, or 0 if it stays.
+func (m *Machine) Sinks(joint int) float64 { return m.mechanism.sinks[joint] }
 
 func sin(deg float64) float64 { return math.Sin(deg / 180 * math.Pi) }
 func cos(deg float64) float64 { return math.Cos(deg / 180 * math.Pi) }

@@ -86,7 +86,11 @@ func NewWired(rig *configs.Rig, stacks [3][]int) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Machine{rig: rig, clock: new(Clock), mechanism: newMechanism(rig.Machine), table: table}
+	build, known := mechanisms[rig.Machine.Kind]
+	if !known {
+		return nil, fmt.Errorf("machine.kind: the simulator has no machine of the kind %q; check the rig with Validate", rig.Machine.Kind)
+	}
+	m := &Machine{rig: rig, clock: new(Clock), mechanism: build(new(rig.Machine)), table: table}
 	caps := Capabilities(rig)
 	m.limits, m.couplings = caps.Joints, caps.Couplings
 	m.Place(caps.Home)
@@ -185,7 +189,7 @@ func (m *Machine) move() {
 	}
 	m.trace.catchUp(m)
 	from := m.pose
-	to, side := m.mechanism(&m.next)
+	to, side := m.mechanism.place(&m.next)
 	m.joints, m.side = m.next, side
 
 	step := configs.Point{X: to.X - from.X, Y: to.Y - from.Y, Z: to.Z - from.Z}

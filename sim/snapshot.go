@@ -124,7 +124,7 @@ func (m *Machine) Restore(s Snapshot) error {
 	t.measureHeight()
 	m.table = t
 	m.Place(s.Joints)
-	if m.rig.Driver != nil && m.rig.Machine.IsArm() || t.collide(m.pose, m.toolCentre()) != nil {
+	if m.rig.Driver != nil && m.rig.Machine.RestDeg != nil || t.collide(m.pose, m.toolCentre()) != nil {
 		m.Place(m.freed())
 	}
 	return nil
@@ -132,7 +132,7 @@ func (m *Machine) Restore(s Snapshot) error {
 
 // freed is where a person puts the joints to get the tool out of the set.
 func (m *Machine) freed() driver.Joints {
-	if m.rig.Machine.IsArm() {
+	if m.rig.Machine.RestDeg != nil {
 		return Capabilities(m.rig).Home
 	}
 	joints, lift := m.joints, len(m.limits)-1

@@ -8,7 +8,6 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/control"
 	"hanoibot/planner"
-	"hanoibot/planner/kinematics"
 )
 
 // A path is sampled about as often as a page draws it, within these bounds.
@@ -106,8 +105,7 @@ func (v *commandView) sample(plan *planner.Plan, stroke driver.Stroke, spans int
 
 func (v *commandView) add(plan *planner.Plan, joints driver.Joints) {
 	v.PosesMM = append(v.PosesMM, viewPoint(plan.Pose(joints)))
-	if arm, ok := kinematics.For(plan.Rig().Machine).(*kinematics.Arm); ok {
-		links := arm.Points(joints)
+	if links := plan.Links(joints); links != nil {
 		v.LinksMM = append(v.LinksMM, [3]point{viewPoint(links[0]), viewPoint(links[1]), viewPoint(links[2])})
 	}
 }

@@ -86,7 +86,7 @@ func (s *Show) bounds() [2]point {
 		include(viewPoint(foot), widestMM)
 		include(point{foot.X, foot.Y, rig.ClearHeightMM()}, 0)
 	}
-	if m := rig.Machine; m.Kind != configs.Gantry {
+	if m := rig.Machine; !m.JointsArePose() {
 		include(point{m.AxisMM[0], m.AxisMM[1], box[0][2]}, m.BaseDiameterMM/2)
 	}
 	var paths commandView

@@ -9,19 +9,16 @@
 package bend
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"time"
 
+	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/planner/arch"
-	"hanoibot/planner/kinematics"
 )
 
 const (
-	// singularDeg is how near to straight or folded flat the elbow may come.
-	singularDeg = 10
 	// grid keeps knots far enough apart that rounding their times does not
 	// show as acceleration.
 	grid = 2 * time.Millisecond
@@ -29,30 +26,24 @@ const (
 	knotEvery = 10 * time.Millisecond
 )
 
-// Shaper plans one arm's strokes.
-type Shaper struct {
-	Arm           *kinematics.Arm
-	Caps          driver.Capabilities
-	StopAtCorners bool
+// Polar is a pose as the arm sees it: the swing in degrees, the distance out
+// from the swing's axis, and the height, as the entries 0, 1 and 2.
+type Polar = driver.Joints
+
+// Arm is what timing needs of an arm's kinematics. Its first joint is the swing.
+type Arm interface {
+	Pose(driver.Joints) configs.Point
+	Polar(configs.Point) Polar
+	// Bend returns the joints for a pose.
+	Bend(Polar) driver.Joints
+	Reaches(driver.Capabilities, driver.Joints) error
 }
 
-// Reaches says why the arm cannot take up these joints, or returns nil.
-func (s Shaper) Reaches(joints driver.Joints) error {
-	switch elbowDeg := s.Arm.ElbowDeg(joints); {
-	case math.IsNaN(elbowDeg):
-		return errors.New("the links cannot span the distance")
-	case elbowDeg < singularDeg || elbowDeg > 180-singularDeg:
-		return fmt.Errorf("the elbow would be bent by %.1f°, and must stay %d° from straight and from folded", elbowDeg, singularDeg)
-	}
-	for j, joint := range s.Caps.Joints {
-		if joints[j] < joint.Min || joints[j] > joint.Max {
-			return fmt.Errorf("%s would be at %.1f°, and travels from %g to %g", joint.Name, joints[j], joint.Min, joint.Max)
-		}
-	}
-	if s.Caps.Check(driver.Stroke{{Joints: joints}}) != nil {
-		return errors.New("the joints would break one of machine.couplings")
-	}
-	return nil
+// Shaper plans one arm's strokes.
+type Shaper struct {
+	Arm           Arm
+	Caps          driver.Capabilities
+	StopAtCorners bool
 }
 
 // Stroke returns the stroke between two poses that the arm reaches.
@@ -97,11 +88,11 @@ func near(a, b driver.Joints) bool {
 
 // polarLimits is how fast one polar coordinate can change, by itself, at the
 // given height over both ends.
-func (s Shaper) polarLimits(coordinate int, start, end kinematics.Polar, heightMM float64) driver.Joint {
+func (s Shaper) polarLimits(coordinate int, start, end Polar, heightMM float64) driver.Joint {
 	// These stand where the pose is out of reach, which follow then reports.
 	limits := driver.Joint{SpeedPerS: 1e4, AccelPerS2: 1e6}
-	for _, pose := range [...]kinematics.Polar{start, end} {
-		var direction kinematics.Polar
+	for _, pose := range [...]Polar{start, end} {
+		var direction Polar
 		pose[2], direction[coordinate] = heightMM, 1
 		perMM := s.speeds(pose, direction)
 		for j, joint := range s.Caps.Joints {
@@ -115,7 +106,7 @@ func (s Shaper) polarLimits(coordinate int, start, end kinematics.Polar, heightM
 }
 
 // speeds converts polar speeds to the joints'.
-func (s Shaper) speeds(pose, polarSpeeds kinematics.Polar) driver.Joints {
+func (s Shaper) speeds(pose, polarSpeeds Polar) driver.Joints {
 	speeds := driver.Joints{polarSpeeds[0]}
 	size := math.Hypot(polarSpeeds[1], polarSpeeds[2])
 	if size == 0 {
@@ -123,8 +114,8 @@ func (s Shaper) speeds(pose, polarSpeeds kinematics.Polar) driver.Joints {
 	}
 	const stepMM = 0.01
 	halfS := stepMM / size
-	before := s.Arm.Bend(kinematics.Polar{0, pose[1] - polarSpeeds[1]*halfS, pose[2] - polarSpeeds[2]*halfS})
-	after := s.Arm.Bend(kinematics.Polar{0, pose[1] + polarSpeeds[1]*halfS, pose[2] + polarSpeeds[2]*halfS})
+	before := s.Arm.Bend(Polar{0, pose[1] - polarSpeeds[1]*halfS, pose[2] - polarSpeeds[2]*halfS})
+	after := s.Arm.Bend(Polar{0, pose[1] + polarSpeeds[1]*halfS, pose[2] + polarSpeeds[2]*halfS})
 	for j := 1; j < len(speeds); j++ {
 		speeds[j] = (after[j] - before[j]) / (2 * halfS)
 	}
@@ -135,10 +126,10 @@ func (s Shaper) speeds(pose, polarSpeeds kinematics.Polar) driver.Joints {
 // each knot it also says how many times faster that may be played: a rest
 // that lets the servos settle must last its time, and a rise along a peg need not.
 func (s Shaper) follow(polar driver.Stroke, clearHeightMM float64) (path driver.Stroke, fastest []float64, err error) {
-	add := func(when time.Duration, pose, polarSpeeds kinematics.Polar) {
+	add := func(when time.Duration, pose, polarSpeeds Polar) {
 		joints := s.Arm.Bend(pose)
 		if err == nil {
-			if err = s.Reaches(joints); err != nil {
+			if err = s.Arm.Reaches(s.Caps, joints); err != nil {
 				err = fmt.Errorf("%.1f mm out and %.1f mm up, %w; use a lower set, or move the pegs or machine.rest_deg "+
 					"towards the middle of the arm's reach", pose[1], pose[2], err)
 			}
@@ -159,7 +150,7 @@ func (s Shaper) follow(polar driver.Stroke, clearHeightMM float64) (path driver.
 		for piece := time.Duration(1); piece < pieces; piece++ {
 			// An arch's acceleration is constant between its knots.
 			since := span * piece / pieces
-			var speeds kinematics.Polar
+			var speeds Polar
 			for j := range speeds {
 				speeds[j] = from.SpeedsPerS[j] + (to.SpeedsPerS[j]-from.SpeedsPerS[j])*float64(since)/float64(span)
 			}

@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/planner/arch"
-	"hanoibot/planner/bend"
 	"hanoibot/planner/kinematics"
 )
 
@@ -33,23 +30,22 @@ func (j *Jogger) Pose(joints driver.Joints) configs.Point { return j.machine.Pos
 // Joints returns the joints that put the tool at a pose, or says why there are none.
 func (j *Jogger) Joints(pose configs.Point) (driver.Joints, error) {
 	joints, machine := j.machine.Joints(pose), &j.rig.Machine
-	if arm, ok := j.machine.(*kinematics.Arm); ok {
-		if arm.Polar(pose)[1] < machine.BaseDiameterMM/2+j.rig.ToolReachMM() {
-			return joints, errors.New("the tool would strike the arm's own base")
-		}
-		return joints, bend.Shaper{Arm: arm, Caps: j.caps}.Reaches(joints)
+	if machine.HasBase() && j.outMM(pose) < machine.BaseDiameterMM/2+j.rig.ToolReachMM() {
+		return joints, errors.New("the tool would strike the arm's own base")
+	}
+	if err := j.machine.Reaches(j.caps, joints); err != nil {
+		return joints, err
 	}
 	// A turret's pegs may be stated a tenth of a millimetre off its circle.
 	const asideMM, rounding = 0.1, 1e-9
 	if got := j.Pose(joints); !(math.Hypot(got.X-pose.X, got.Y-pose.Y) <= asideMM+rounding) {
 		return joints, errors.New("the machine has no joint that moves the tool that way")
 	}
-	for i, joint := range j.caps.Joints {
-		if !(joints[i] >= joint.Min-rounding && joints[i] <= joint.Max+rounding) {
-			return joints, fmt.Errorf("%s would be at %.2f %s, and travels from %g to %g", joint.Name, joints[i], joint.Unit, joint.Min, joint.Max)
-		}
-	}
 	return joints, nil
+}
+
+func (j *Jogger) outMM(pose configs.Point) float64 {
+	return math.Hypot(pose.X-j.rig.Machine.AxisMM[0], pose.Y-j.rig.Machine.AxisMM[1])
 }
 
 // Stroke goes up, across and down, and is checked against every limit. It
@@ -59,9 +55,8 @@ func (j *Jogger) Stroke(from, to driver.Joints, overMM, speedMMPerS float64) (dr
 	if !(speedMMPerS > 0) {
 		return nil, fmt.Errorf("a speed of %g mm/s moves nothing; give one above 0", speedMMPerS)
 	}
-	start, end, machine := j.Pose(from), j.Pose(to), &j.rig.Machine
-	out := func(p configs.Point) float64 { return math.Hypot(p.X-machine.AxisMM[0], p.Y-machine.AxisMM[1]) }
-	leverMM := max(out(start), out(end))
+	start, end := j.Pose(from), j.Pose(to)
+	leverMM := max(j.outMM(start), j.outMM(end))
 
 	slow := j.caps
 	slow.Joints = slices.Clone(slow.Joints)
@@ -74,14 +69,5 @@ func (j *Jogger) Stroke(from, to driver.Joints, overMM, speedMMPerS float64) (dr
 		joint.SpeedPerS, joint.AccelPerS2 = min(joint.SpeedPerS, speed), min(joint.AccelPerS2, speed/rampS)
 	}
 
-	overMM = max(overMM, start.Z, end.Z)
-	if arm, ok := j.machine.(*kinematics.Arm); ok {
-		return bend.Shaper{Arm: arm, Caps: slow, StopAtCorners: true}.Stroke(from, to, overMM)
-	}
-	rules := arch.Rules{Joints: slow.Joints, Grid: time.Microsecond, Settle: slow.Settle, StopAtCorners: true}
-	stroke := rules.Stroke(from, to, overMM)
-	if err := j.caps.Check(stroke); err != nil {
-		return nil, err
-	}
-	return stroke, nil
+	return j.machine.Shaper(slow, true)(from, to, max(overMM, start.Z, end.Z))
 }

@@ -1,49 +1,45 @@
 package kinematics
 
 import (
+	"errors"
+	"fmt"
 	"math"
+	"math/cmplx"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/planner/bend"
 )
 
-const radiansPerDeg = math.Pi / 180
-
-// Arm is a swing, and two links that bend in the upright plane which the swing
-// turns. The elbow is always the upper of the two that reach a pose.
-type Arm struct {
+// arm is what all machines share that are a swing, and two links that bend in the
+// upright plane which it turns. The elbow is always the upper of the two that reach a pose.
+type arm struct {
 	configs.Machine
 	// handOutMM and handUpMM lead from the wrist to the pose, as the hand is held in play.
 	handOutMM, handUpMM float64
+	// slopesDeg is how far the upper arm, the forearm and the hand point above
+	// the horizontal, and jointsFor undoes it.
+	slopesDeg func(driver.Joints) (upper, fore, hand float64)
+	jointsFor func(swingDeg, upperDeg, foreDeg float64) driver.Joints
 }
 
-func newArm(machine configs.Machine) *Arm {
-	if machine.Kind == configs.Articulated {
-		return &Arm{machine, machine.HandMM[1], -machine.HandMM[0]}
-	}
-	return &Arm{machine, machine.HandMM[0], machine.HandMM[1]}
-}
-
-// Polar is a pose as the arm sees it: the swing in degrees, the distance out
-// from the swing's axis, and the height, as the entries 0, 1 and 2. A line
-// along a peg changes only the last.
-type Polar = driver.Joints
-
-// Polar converts a pose.
-func (a *Arm) Polar(pose configs.Point) Polar {
-	x, y := pose.X-a.AxisMM[0], pose.Y-a.AxisMM[1]
-	swingDeg := math.Atan2(y, x)/radiansPerDeg - a.ForwardDeg
+// anticlockwise turns a swing into an angle from straight ahead, and back.
+func (a *arm) anticlockwise(deg float64) float64 {
 	if a.Clockwise {
-		swingDeg = -swingDeg
+		return -deg
 	}
-	return Polar{withinTravel(swingDeg, a.Swing), math.Hypot(x, y), pose.Z}
+	return deg
 }
 
-// Joints returns NaN for the joints of a pose that the links cannot span.
-func (a *Arm) Joints(pose configs.Point) driver.Joints { return a.Bend(a.Polar(pose)) }
+func (a *arm) Polar(pose configs.Point) bend.Polar {
+	x, y := pose.X-a.AxisMM[0], pose.Y-a.AxisMM[1]
+	swingDeg := a.anticlockwise(math.Atan2(y, x)/radiansPerDeg - a.ForwardDeg)
+	return bend.Polar{withinTravel(swingDeg, a.Swing), math.Hypot(x, y), pose.Z}
+}
 
-// Bend is Joints for a pose that is polar already.
-func (a *Arm) Bend(pose Polar) driver.Joints {
+func (a *arm) Joints(pose configs.Point) driver.Joints { return a.Bend(a.Polar(pose)) }
+
+func (a *arm) Bend(pose bend.Polar) driver.Joints {
 	out, up := pose[1]-a.ShoulderMM[0]-a.handOutMM, pose[2]-a.ShoulderMM[1]-a.handUpMM
 	// The two links and the line from the shoulder to the wrist make a
 	// triangle. The law of cosines gives its angles at both ends of that line.
@@ -51,45 +47,65 @@ func (a *Arm) Bend(pose Polar) driver.Joints {
 	slope := math.Atan2(up, out)
 	upperDeg := (slope + math.Acos((upper*upper+span*span-fore*fore)/(2*upper*span))) / radiansPerDeg
 	foreDeg := (slope - math.Acos((fore*fore+span*span-upper*upper)/(2*fore*span))) / radiansPerDeg
-	if a.Kind == configs.Linkage {
-		return driver.Joints{pose[0], withinTravel(upperDeg, a.Shoulder), withinTravel(foreDeg, a.Forearm)}
-	}
-	shoulder := withinTravel(a.ZeroDeg[0]-upperDeg, a.Shoulder)
-	elbow := withinTravel(a.ZeroDeg[1]-foreDeg-shoulder, a.Elbow)
-	return driver.Joints{pose[0], shoulder, elbow, withinTravel(90-shoulder-elbow, a.Wrist)}
+	return a.jointsFor(pose[0], upperDeg, foreDeg)
 }
 
-// slopesDeg is how far the upper arm, the forearm and the hand point above the horizontal.
-func (a *Arm) slopesDeg(joints driver.Joints) (upper, fore, hand float64) {
-	if a.Kind == configs.Linkage {
-		return joints[1], joints[2], 0
-	}
-	return a.ZeroDeg[0] - joints[1], a.ZeroDeg[1] - joints[1] - joints[2], -joints[1] - joints[2] - joints[3]
-}
-
-// ElbowDeg is how far the elbow is bent. At 0 the arm is straight and at 180
-// folded flat; near both, the joints must race to move the tool at all.
-func (a *Arm) ElbowDeg(joints driver.Joints) float64 {
+func (a *arm) Reaches(caps driver.Capabilities, joints driver.Joints) error {
+	// Near a straight or a folded elbow, the joints must race to move the tool at all.
+	const singularDeg = 10
 	upper, fore, _ := a.slopesDeg(joints)
-	return math.Remainder(upper-fore, 360)
+	switch elbowDeg := math.Remainder(upper-fore, 360); {
+	case math.IsNaN(elbowDeg):
+		return errors.New("the links cannot span the distance")
+	case elbowDeg < singularDeg || elbowDeg > 180-singularDeg:
+		return fmt.Errorf("the elbow would be bent by %.1f°, and must stay %d° from straight and from folded", elbowDeg, singularDeg)
+	}
+	for j, joint := range caps.Joints {
+		if joints[j] < joint.Min || joints[j] > joint.Max {
+			return fmt.Errorf("%s would be at %.1f°, and travels from %g to %g", joint.Name, joints[j], joint.Min, joint.Max)
+		}
+	}
+	if caps.Check(driver.Stroke{{Joints: joints}}) != nil {
+		return errors.New("the joints would break one of machine.couplings")
+	}
+	return nil
 }
 
-// Pose returns where the joints put the tool.
-func (a *Arm) Pose(joints driver.Joints) configs.Point { return a.Points(joints)[3] }
+func (a *arm) Reach(caps driver.Capabilities) Reach {
+	heading := func(swingDeg float64) float64 { return a.ForwardDeg + a.anticlockwise(swingDeg) }
+	longestMM := a.UpperArmMM + a.ForearmMM + math.Hypot(a.HandMM[0], a.HandMM[1])
+	return Reach{
+		Swings: true, Axis: complex(a.AxisMM[0], a.AxisMM[1]), RestHeadingDeg: heading(a.RestDeg[0]),
+		HeadingDeg: Empty().With(heading(caps.Joints[0].Min)).With(heading(caps.Joints[0].Max)),
+		OutMM:      Span{a.BaseDiameterMM / 2, a.ShoulderMM[0] + longestMM},
+		ZMM:        Span{a.ShoulderMM[1] - longestMM, a.ShoulderMM[1] + longestMM},
+		holds:      func(pose configs.Point) bool { return a.Reaches(caps, a.Joints(pose)) == nil },
+	}
+}
 
-// Points returns where the joints put the shoulder, the elbow, the wrist and the tool.
-func (a *Arm) Points(joints driver.Joints) (points [4]configs.Point) {
+func (a *arm) Shaper(caps driver.Capabilities, stopAtCorners bool) Shaper {
+	return bend.Shaper{Arm: a, Caps: caps, StopAtCorners: stopAtCorners}.Stroke
+}
+
+func (a *arm) Side(pose configs.Point) complex128 {
+	return cmplx.Rect(1, math.Atan2(pose.Y-a.AxisMM[1], pose.X-a.AxisMM[0]))
+}
+
+func (*arm) SideInWords() string { return outwards }
+
+func (a *arm) Pose(joints driver.Joints) configs.Point { return a.points(joints)[3] }
+
+func (a *arm) Links(joints driver.Joints) []configs.Point { return new(a.points(joints))[:3] }
+
+// points returns where the joints put the shoulder, the elbow, the wrist and the tool.
+func (a *arm) points(joints driver.Joints) (points [4]configs.Point) {
 	// In the arm's plane, a place is the complex number out + i·up.
 	turn := func(deg float64) complex128 {
 		sin, cos := math.Sincos(deg * radiansPerDeg)
 		return complex(cos, sin)
 	}
 	upper, fore, hand := a.slopesDeg(joints)
-	swingDeg := joints[0]
-	if a.Clockwise {
-		swingDeg = -swingDeg
-	}
-	heading := turn(a.ForwardDeg + swingDeg)
+	heading := turn(a.ForwardDeg + a.anticlockwise(joints[0]))
 	var tip complex128
 	for i, link := range [...]complex128{
 		complex(a.ShoulderMM[0], a.ShoulderMM[1]), complex(a.UpperArmMM, 0) * turn(upper),

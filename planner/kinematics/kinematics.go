@@ -1,64 +1,73 @@
-// Package kinematics converts between poses and joints.
+// Package kinematics says how each kind of machine places its tool. A kind is
+// one file here, and other code asks its [Machine] and never which kind it is.
 package kinematics
 
 import (
+	"fmt"
 	"math"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
 )
 
-// Machine relates one machine's joints to the pose of its tool.
+const radiansPerDeg = math.Pi / 180
+
+// Machine is one machine's kinematics. Where a method takes capabilities, it
+// answers for the machine as that back end drives it.
 type Machine interface {
 	// Joints returns the joints that put the tool at the pose, whether or not
-	// they are within their travel.
+	// they are within their travel. They are NaN if the links cannot span it.
 	Joints(pose configs.Point) driver.Joints
 	// Pose returns where the joints put the tool.
 	Pose(joints driver.Joints) configs.Point
+	// Links returns the shoulder, the elbow and the wrist, or nil if there are none.
+	Links(joints driver.Joints) []configs.Point
+	// TiltDeg is how far the joints turn the tool from pointing straight down.
+	TiltDeg(joints driver.Joints) float64
+	// Side is the direction in which an offset tool lies from the pose, as x + iy
+	// of length 1. SideInWords says the same to a person.
+	Side(pose configs.Point) complex128
+	SideInWords() string
+	// Guides describes each joint to a person, by its name.
+	Guides() map[string]Guide
+
+	// Reaches says why the machine cannot take up these joints, or returns nil.
+	Reaches(caps driver.Capabilities, joints driver.Joints) error
+	// Reach is where it can put the tool, wherever the set stands.
+	Reach(caps driver.Capabilities) Reach
+	// Shaper plans the fastest strokes, or those that go up, across and down.
+	Shaper(caps driver.Capabilities, stopAtCorners bool) Shaper
+}
+
+// Shaper returns a stroke that keeps every limit, and moves sideways only from the clear height up.
+type Shaper func(from, to driver.Joints, clearHeightMM float64) (driver.Stroke, error)
+
+// Guide is how a person sees a joint move.
+type Guide struct {
+	// Part is what moves, and Growing and Shrinking are its two ways.
+	Part, Growing, Shrinking string
+	// GrowsDownwards says that the joint lowers its load as it grows.
+	GrowsDownwards bool
+	// Measure says how to read its position with a ruler or a protractor.
+	Measure string
 }
 
 // For returns the kinematics of a valid rig's machine.
 func For(machine configs.Machine) Machine {
-	if machine.IsArm() {
-		return newArm(machine)
+	switch machine.Kind {
+	case configs.Gantry:
+		return gantry{hasY: machine.Y != nil}
+	case configs.Turret:
+		return turret{swing: machine.Swing, radiusMM: machine.RadiusMM}
+	case configs.Linkage:
+		return newLinkage(machine)
+	case configs.Articulated:
+		return newArticulated(machine)
 	}
-	if machine.Kind == configs.Turret {
-		return turret{machine.Swing, machine.RadiusMM}
-	}
-	return gantry{hasY: machine.Y != nil}
-}
-
-type gantry struct{ hasY bool }
-
-func (g gantry) Joints(pose configs.Point) driver.Joints {
-	if g.hasY {
-		return driver.Joints{pose.X, pose.Y, pose.Z}
-	}
-	return driver.Joints{pose.X, pose.Z}
-}
-
-func (g gantry) Pose(joints driver.Joints) configs.Point {
-	if g.hasY {
-		return configs.Point{X: joints[0], Y: joints[1], Z: joints[2]}
-	}
-	return configs.Point{X: joints[0], Z: joints[1]}
-}
-
-type turret struct {
-	swing    configs.Pivot
-	radiusMM float64
-}
-
-func (t turret) Joints(pose configs.Point) driver.Joints {
-	return driver.Joints{withinTravel(math.Atan2(pose.Y, pose.X)/radiansPerDeg, t.swing), pose.Z}
+	panic(fmt.Sprintf("kinematics: there is none for the kind %q", machine.Kind))
 }
 
 // withinTravel picks, of the angles that point the same way, the one nearest the middle of the travel.
 func withinTravel(deg float64, pivot configs.Pivot) float64 {
 	return deg - 360*math.Round((deg-(pivot.MinDeg+pivot.MaxDeg)/2)/360)
-}
-
-func (t turret) Pose(joints driver.Joints) configs.Point {
-	sin, cos := math.Sincos(joints[0] * radiansPerDeg)
-	return configs.Point{X: t.radiusMM * cos, Y: t.radiusMM * sin, Z: joints[1]}
 }

@@ -6,10 +6,32 @@ import (
 	"hanoibot/configs"
 )
 
+// bending gives an arm's joints after the swing in degrees, each up to its sign and a constant.
+type bending func(outMM, upMM float64) [3]float64
+
+func linkageS(m configs.Machine, s stroke) float64 {
+	return armS(m, s, func(outMM, upMM float64) [3]float64 {
+		upper, elbow := linksDeg(m, outMM-m.HandMM[0], upMM-m.HandMM[1])
+		return [3]float64{upper, upper - elbow}
+	})
+}
+
+func articulatedS(m configs.Machine, s stroke) float64 {
+	return armS(m, s, func(outMM, upMM float64) [3]float64 {
+		// The hand points down, and the wrist undoes the forearm's slope.
+		upper, elbow := linksDeg(m, outMM-m.HandMM[1], upMM+m.HandMM[0])
+		return [3]float64{upper, elbow, upper - elbow}
+	})
+}
+
+func armS(m configs.Machine, s stroke, bent bending) float64 {
+	return armRiseS(m, bent, s.from, s.clearMM) + swingS(m, s) + armRiseS(m, bent, s.to, s.clearMM)
+}
+
 // armRiseS is the quickest rise from rest along an upright line. It gains speed
 // as fast as the weakest joint allows, and never brakes for what is ahead, so
 // no real rise is faster at any height.
-func armRiseS(machine configs.Machine, from configs.Point, toMM float64) float64 {
+func armRiseS(machine configs.Machine, bent bending, from configs.Point, toMM float64) float64 {
 	const steps = 2000
 	outMM, stepMM := math.Hypot(from.X-machine.AxisMM[0], from.Y-machine.AxisMM[1]), (toMM-from.Z)/steps
 	if stepMM <= 0 {
@@ -21,7 +43,7 @@ func armRiseS(machine configs.Machine, from configs.Point, toMM float64) float64
 		// Each joint's first and second derivative by the height, in the middle of the step.
 		const deltaMM = 0.1
 		zMM := from.Z + (float64(i)+0.5)*stepMM
-		below, here, above := bent(machine, outMM, zMM-deltaMM), bent(machine, outMM, zMM), bent(machine, outMM, zMM+deltaMM)
+		below, here, above := bent(outMM, zMM-deltaMM), bent(outMM, zMM), bent(outMM, zMM+deltaMM)
 		next := math.Inf(1)
 		for j, joint := range joints {
 			slope, curve := (above[j]-below[j])/(2*deltaMM), (above[j]-2*here[j]+below[j])/(deltaMM*deltaMM)
@@ -37,20 +59,10 @@ func armRiseS(machine configs.Machine, from configs.Point, toMM float64) float64
 	return timeS
 }
 
-// bent gives the joints after the swing in degrees, each up to its sign and a constant.
-func bent(machine configs.Machine, outMM, upMM float64) [3]float64 {
-	handOut, handUp := machine.HandMM[0], machine.HandMM[1]
-	if machine.Kind == configs.Articulated {
-		handOut, handUp = handUp, -handOut
-	}
-	x, y := outMM-machine.ShoulderMM[0]-handOut, upMM-machine.ShoulderMM[1]-handUp
-	a, b := machine.UpperArmMM, machine.ForearmMM
+// linksDeg is the upper arm's slope and the elbow's bend that put the wrist at a place.
+func linksDeg(m configs.Machine, outMM, upMM float64) (upperDeg, elbowDeg float64) {
+	x, y, a, b := outMM-m.ShoulderMM[0], upMM-m.ShoulderMM[1], m.UpperArmMM, m.ForearmMM
 	elbow := math.Acos((x*x + y*y - a*a - b*b) / (2 * a * b))
 	upper := math.Atan2(y, x) + math.Atan2(b*math.Sin(elbow), a+b*math.Cos(elbow))
-	const deg = 180 / math.Pi
-	if machine.Kind == configs.Articulated {
-		// The wrist undoes the forearm's slope.
-		return [3]float64{upper * deg, elbow * deg, (upper - elbow) * deg}
-	}
-	return [3]float64{upper * deg, (upper - elbow) * deg}
+	return upper * 180 / math.Pi, elbow * 180 / math.Pi
 }

@@ -59,6 +59,11 @@ type stroke struct {
 	clearMM  float64
 }
 
+// leastStrokeS has each kind of machine's bound on one stroke.
+var leastStrokeS = map[configs.MachineKind]func(configs.Machine, stroke) float64{
+	configs.Gantry: gantryS, configs.Turret: turretS, configs.Linkage: linkageS, configs.Articulated: articulatedS,
+}
+
 type bounder struct {
 	rig   *configs.Rig
 	known map[stroke]float64
@@ -86,16 +91,8 @@ func (b bounder) strokeS(s stroke) float64 {
 	if known {
 		return timeS
 	}
-	switch machine := b.rig.Machine; machine.Kind {
-	case configs.Gantry:
-		timeS = gantryS(machine, s)
-	case configs.Turret:
-		timeS = riseS(machine.Z, s.clearMM-s.from.Z) + swingS(machine, s) + riseS(machine.Z, s.clearMM-s.to.Z)
-	default:
-		timeS = armRiseS(machine, s.from, s.clearMM) + swingS(machine, s) + armRiseS(machine, s.to, s.clearMM)
-	}
 	// Servos settle before they go down a peg, and again before they grip or release.
-	timeS += 2 * b.settleS()
+	timeS = leastStrokeS[b.rig.Machine.Kind](b.rig.Machine, s) + 2*b.settleS()
 	b.known[s] = timeS
 	return timeS
 }
@@ -129,6 +126,10 @@ func swingS(machine configs.Machine, s stroke) float64 {
 	}
 	deg := math.Abs(math.Remainder(heading(s.to)-heading(s.from), 360))
 	return travelS(deg, 0, 0, machine.Swing.SpeedDegPerS, machine.Swing.AccelDegPerS2)
+}
+
+func turretS(machine configs.Machine, s stroke) float64 {
+	return riseS(machine.Z, s.clearMM-s.from.Z) + swingS(machine, s) + riseS(machine.Z, s.clearMM-s.to.Z)
 }
 
 // gantryS is the exact limit. It searches the two speeds at which the lift

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"hanoibot/configs"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -83,15 +84,12 @@ func (d *design) listAssembly(l *list, sheets int) {
 		l.item("Glue the tool to the holder's narrow end, or screw it on through the bore.")
 	}
 	if offsetMM := d.Tool.OffsetMM; offsetMM > 0 {
-		side := "outwards from the machine's axis"
-		if d.Machine.Kind == configs.Gantry {
-			side = "towards +y"
-		}
+		side := kinematics.For(d.Machine).SideInWords()
 		l.item("Screw the flange under the machine, with the tool's centre %s mm from the %s's axis, %s.", mm(offsetMM), d.pegWord(), side)
 	} else {
 		l.item("Screw the flange under the machine, with the tool centred over the %s.", d.pegWord())
 	}
-	if d.Machine.IsArm() {
+	if !d.Machine.HasLift() {
 		l.item("The holder lengthens the hand: measure machine.hand_mm again, and run \"hanoi check\".")
 	}
 	template := templateFile

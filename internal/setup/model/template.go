@@ -152,7 +152,7 @@ func (t template) drawFeet(page *svg.Page, at func(x, y float64) svg.Point) {
 		page.Text(at(x+labelMM, y+labelMM), 5, `font-weight="bold"`, puzzle.Peg(peg).String())
 		page.Text(at(x, y-armMM-3), 2.8, middle, fmt.Sprintf("x %s, y %s", mm(x), mm(y)))
 	}
-	if m := t.Machine; m.IsArm() {
+	if m := t.Machine; m.HasBase() {
 		page.Circle(at(m.AxisMM[0], m.AxisMM[1]), m.BaseDiameterMM/2, `fill="none" stroke="#888" stroke-width="0.2"`)
 		page.Circle(at(m.AxisMM[0], m.AxisMM[1]), 0.6, grey)
 		page.Text(at(m.AxisMM[0]+2, m.AxisMM[1]+2), 2.8, grey, "arm's axis")

@@ -6,7 +6,7 @@ import (
 	"math/cmplx"
 
 	"hanoibot/configs"
-	"hanoibot/internal/setup/reach"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -25,9 +25,11 @@ func gapMM(carried, standing column) float64 {
 
 // clearance is the nearest that a run comes to striking something.
 type clearance struct {
-	mm                float64
-	trip              trip
-	pose              configs.Point
+	mm   float64
+	trip trip
+	pose configs.Point
+	// parts holds the tool, the jaws and the held disc at that pose.
+	parts             [3]column
 	carried, standing column
 	between           string
 }
@@ -37,16 +39,9 @@ func (c clearance) String() string {
 }
 
 // carriedAt returns the tool, a claw's jaws and any disc. Each may be the same as the first.
-func carriedAt(rig *configs.Rig, pose configs.Point, disc int) (tool, jaws, held column) {
-	centre := reach.Flat(pose)
-	tool = column{centre, rig.Tool.DiameterMM / 2, pose.Z}
-	if rig.Tool.OffsetMM > 0 {
-		side := 1i
-		if out := centre - complex(rig.Machine.AxisMM[0], rig.Machine.AxisMM[1]); rig.Machine.Kind != configs.Gantry {
-			side = cmplx.Rect(1, cmplx.Phase(out))
-		}
-		tool.centre += side * complex(rig.Tool.OffsetMM, 0)
-	}
+func carriedAt(rig *configs.Rig, pose configs.Point, side complex128, disc int) (tool, jaws, held column) {
+	centre := kinematics.Flat(pose)
+	tool = column{centre + side*complex(rig.Tool.OffsetMM, 0), rig.Tool.DiameterMM / 2, pose.Z}
 	jaws, held = tool, tool
 	widthMM := rig.ClawOpenMM()
 	if disc != 0 {
@@ -64,19 +59,20 @@ func carriedAt(rig *configs.Rig, pose configs.Point, disc int) (tool, jaws, held
 func tightest(rig *configs.Rig, trips []trip) clearance {
 	// Of gaps that print alike the first is kept, so that rounding does not decide.
 	const sameMM = 0.005
-	m := rig.Machine
+	m, machine := rig.Machine, kinematics.For(rig.Machine)
 	base := column{complex(m.AxisMM[0], m.AxisMM[1]), m.BaseDiameterMM / 2, math.Inf(1)}
 	best := clearance{mm: math.Inf(1)}
 	for _, t := range trips {
 		for i, pose := range t.poses {
-			tool, jaws, held := carriedAt(rig, pose, t.disc)
-			for part, carried := range [...]column{tool, jaws, held} {
+			tool, jaws, held := carriedAt(rig, pose, machine.Side(pose), t.disc)
+			parts := [...]column{tool, jaws, held}
+			for part, carried := range parts {
 				if part > 0 && carried == tool {
 					continue
 				}
 				found := func(standing column, name string) {
 					mover := [...]string{"the tool", "the jaws", fmt.Sprintf("disc %d", t.disc)}[part]
-					best = clearance{gapMM(carried, standing), t, pose, carried, standing, mover + " and " + name}
+					best = clearance{gapMM(carried, standing), t, pose, parts, carried, standing, mover + " and " + name}
 				}
 				for peg := range puzzle.Peg(3) {
 					if peg == t.from && i < t.leaves || peg == t.to && i > t.arrives {
@@ -101,7 +97,7 @@ const tipLevel, footLevel = -1, 0
 func nearerThan(limitMM float64, set *configs.Set, peg puzzle.Peg, stack []int, carried column) (nearest column, at int, ok bool) {
 	foot := set.PegsMM[peg]
 	try := func(level int, diameterMM, heightMM float64) {
-		c := column{reach.Flat(foot), diameterMM / 2, foot.Z + heightMM}
+		c := column{kinematics.Flat(foot), diameterMM / 2, foot.Z + heightMM}
 		if carried.zMM-c.zMM >= limitMM {
 			return
 		}

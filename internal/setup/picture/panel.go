@@ -3,9 +3,9 @@ package picture
 import (
 	"math"
 
-	"hanoibot/internal/setup/reach"
 	"hanoibot/internal/setup/svg"
 	"hanoibot/internal/text/words"
+	"hanoibot/planner/kinematics"
 )
 
 const (
@@ -22,10 +22,10 @@ type box struct{ x, y, width, height float64 }
 type panel struct {
 	*svg.Page
 	box
-	u, v reach.Span
+	u, v kinematics.Span
 }
 
-func newPanel(page *svg.Page, outer box, title string, u, v reach.Span) panel {
+func newPanel(page *svg.Page, outer box, title string, u, v kinematics.Span) panel {
 	page.Text(svg.Point{X: outer.x + leftPx, Y: outer.y + abovePx - 10}, 15, `font-weight="bold"`, title)
 	return panel{page, box{outer.x + leftPx, outer.y + abovePx, outer.width - leftPx - rightPx, outer.height - abovePx - belowPx}, u, v}
 }
@@ -33,8 +33,8 @@ func newPanel(page *svg.Page, outer box, title string, u, v reach.Span) panel {
 // toScale widens the spans until a millimetre is as long across as up.
 func (p panel) toScale() panel {
 	mmPerPx := 1.1 * max(p.u.Width()/p.width, p.v.Width()/p.height)
-	around := func(s reach.Span, px float64) reach.Span {
-		return reach.Span{Low: s.Middle() - mmPerPx*px/2, High: s.Middle() + mmPerPx*px/2}
+	around := func(s kinematics.Span, px float64) kinematics.Span {
+		return kinematics.Span{Low: s.Middle() - mmPerPx*px/2, High: s.Middle() + mmPerPx*px/2}
 	}
 	p.u, p.v = around(p.u, p.width), around(p.v, p.height)
 	return p
@@ -69,7 +69,7 @@ func (p panel) graph(uName, vName string, draw func()) {
 }
 
 // ticks returns round values within the span, at most about so many.
-func ticks(s reach.Span, most float64) (values []float64) {
+func ticks(s kinematics.Span, most float64) (values []float64) {
 	step := svg.Step(s.Width() / most)
 	for i := range int(most) + 2 {
 		if value := (math.Ceil(s.Low/step) + float64(i)) * step; value <= s.High {

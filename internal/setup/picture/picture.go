@@ -10,10 +10,10 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/setup/reach"
 	"hanoibot/internal/setup/svg"
 	"hanoibot/internal/text/words"
 	"hanoibot/planner"
+	"hanoibot/planner/kinematics"
 )
 
 // Subject is what a picture shows.
@@ -43,7 +43,7 @@ const (
 type drawing struct {
 	Subject
 	page  *svg.Page
-	reach reach.Reach
+	reach kinematics.Reach
 	// stacks is the set as it is drawn: at the tightest moment, if there is one.
 	stacks  [3][]int
 	arches  []trip
@@ -53,7 +53,7 @@ type drawing struct {
 
 // Draw returns the picture, and a sentence on the tightest clearance if the run has any strokes.
 func Draw(subject Subject) (file []byte, tightestClearance string, err error) {
-	d := &drawing{Subject: subject, reach: reach.Of(subject.Rig, subject.Caps)}
+	d := &drawing{Subject: subject, reach: kinematics.For(subject.Rig.Machine).Reach(subject.Caps)}
 	for disc := len(d.Rig.Set.DiscDiametersMM); disc > 0; disc-- {
 		d.stacks[0] = append(d.stacks[0], disc)
 	}
@@ -72,7 +72,7 @@ func Draw(subject Subject) (file []byte, tightestClearance string, err error) {
 	d.page.Text(svg.Point{X: leftPx, Y: 62}, 14, "", cmp.Or(tightestClearance, "No strokes were planned."))
 	d.drawKey()
 	views := []func(box){d.drawFromAbove, d.drawFromSide}
-	if d.Rig.Machine.IsArm() {
+	if !d.Rig.Machine.HasLift() {
 		views = append(views, d.drawArmPlane)
 	}
 	widthPx := pageWidthPx / float64(len(views))
@@ -149,7 +149,7 @@ func (d *drawing) drawSpeeds(topPx float64) {
 		peak := max(slices.Max(speeds), -slices.Min(speeds))
 		title := fmt.Sprintf("%s: up to %s of %s %s/s", joint.Name, figures(peak), figures(joint.SpeedPerS), joint.Unit)
 		p := newPanel(d.page, box{float64(j) * widthPx, topPx, widthPx, speedsPx}, title,
-			reach.Span{High: totalS}, reach.Span{Low: -1.15 * joint.SpeedPerS, High: 1.15 * joint.SpeedPerS})
+			kinematics.Span{High: totalS}, kinematics.Span{Low: -1.15 * joint.SpeedPerS, High: 1.15 * joint.SpeedPerS})
 		p.graph("time (s)", fmt.Sprintf("speed (%s/s)", joint.Unit), func() {
 			for _, limit := range [...]float64{joint.SpeedPerS, -joint.SpeedPerS} {
 				p.Line(`stroke="black" stroke-dasharray="5 4"`, p.at(0, limit), p.at(totalS, limit))

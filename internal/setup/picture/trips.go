@@ -7,8 +7,8 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/setup/reach"
 	"hanoibot/planner"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -35,7 +35,7 @@ type path struct {
 
 func newPath(plan *planner.Plan, stroke driver.Stroke) *path {
 	onAxisOf := func(a, b driver.Knot) bool {
-		return cmplx.Abs(reach.Flat(plan.Pose(a.Joints))-reach.Flat(plan.Pose(b.Joints))) < 1e-6
+		return cmplx.Abs(kinematics.Flat(plan.Pose(a.Joints))-kinematics.Flat(plan.Pose(b.Joints))) < 1e-6
 	}
 	first, last := 0, len(stroke)-1
 	for first < last && onAxisOf(stroke[first+1], stroke[0]) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"hanoibot/configs"
-	"hanoibot/internal/setup/reach"
 	"hanoibot/internal/setup/svg"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -27,7 +27,7 @@ func (d *drawing) discStyle(disc int) string {
 func (d *drawing) largestRadiusMM() float64 { return slices.Max(d.Rig.Set.DiscDiametersMM) / 2 }
 
 // extent returns the span of one coordinate over the set, its better place and the arches.
-func (d *drawing) extent(coordinate func(configs.Point) float64, roomMM float64) reach.Span {
+func (d *drawing) extent(coordinate func(configs.Point) float64, roomMM float64) kinematics.Span {
 	points := slices.Clone(d.Rig.Set.PegsMM[:])
 	if d.Better != nil {
 		points = append(points, d.Better[:]...)
@@ -35,7 +35,7 @@ func (d *drawing) extent(coordinate func(configs.Point) float64, roomMM float64)
 	for _, t := range d.arches {
 		points = append(points, t.poses...)
 	}
-	span := reach.Empty()
+	span := kinematics.Empty()
 	for _, point := range points {
 		span = span.With(coordinate(point) - roomMM).With(coordinate(point) + roomMM)
 	}
@@ -43,8 +43,8 @@ func (d *drawing) extent(coordinate func(configs.Point) float64, roomMM float64)
 }
 
 // near grows a view to take in some of the reach, unless the set would become too small to see.
-func near(view, wanted reach.Span, setMM float64) reach.Span {
-	limit := reach.Span{Low: view.Low - 2*setMM, High: view.High + 2*setMM}
+func near(view, wanted kinematics.Span, setMM float64) kinematics.Span {
+	limit := kinematics.Span{Low: view.Low - 2*setMM, High: view.High + 2*setMM}
 	return view.With(limit.Nearest(wanted.Low)).With(limit.Nearest(wanted.High))
 }
 
@@ -56,7 +56,7 @@ func (d *drawing) setSizeMM() float64 {
 	return max(d.extent(x, d.largestRadiusMM()).Width(), d.extent(y, d.largestRadiusMM()).Width(), d.heights().Width())
 }
 
-func (d *drawing) heights() reach.Span {
+func (d *drawing) heights() kinematics.Span {
 	return d.extent(z, 0).With(d.Rig.ClearHeightMM() + d.Rig.Set.DiscThicknessMM)
 }
 
@@ -67,8 +67,8 @@ func (d *drawing) outline() (places []complex128) {
 		return []complex128{complex(r.XMM.Low, r.YMM.Low), complex(r.XMM.High, r.YMM.Low), complex(r.XMM.High, r.YMM.High), complex(r.XMM.Low, r.YMM.High)}
 	}
 	out := r.OutMM
-	if d.Rig.Machine.IsArm() {
-		out = reach.Empty()
+	if !d.Rig.Machine.HasLift() {
+		out = kinematics.Empty()
 		for _, point := range d.armOutline() {
 			out = out.With(real(point))
 		}
@@ -93,8 +93,8 @@ func (d *drawing) armOutline() (points []complex128) {
 	return points
 }
 
-func bounds(points []complex128) (across, up reach.Span) {
-	across, up = reach.Empty(), reach.Empty()
+func bounds(points []complex128) (across, up kinematics.Span) {
+	across, up = kinematics.Empty(), kinematics.Empty()
 	for _, point := range points {
 		across, up = across.With(real(point)), up.With(imag(point))
 	}
@@ -130,13 +130,13 @@ func (d *drawing) drawFromAbove(outer box) {
 			}
 		}
 		style := reachStyle
-		if r.Swings && !d.Rig.Machine.IsArm() || !r.Swings && r.YMM.Width() == 0 {
+		if r.IsCircle() || r.IsLine() {
 			// The reach is a line, which needs some width to show under the arches.
 			style = `fill="none" stroke="#2e9e5b" stroke-opacity="0.3" stroke-width="12" stroke-linejoin="bevel"`
 		}
 		p.shape(style, outline)
 		if c := d.tight; c != nil {
-			tool, jaws, held := carriedAt(d.Rig, c.pose, c.trip.disc)
+			tool, jaws, held := c.parts[0], c.parts[1], c.parts[2]
 			if c.trip.disc != 0 {
 				p.Circle(p.flat(held.centre), p.px(held.radiusMM), d.discStyle(c.trip.disc))
 			}
@@ -173,19 +173,19 @@ func (d *drawing) drawFromSide(outer box) {
 		along, name, travel = y, "y (mm)", travelY
 	}
 	across, up := d.extent(along, max(d.largestRadiusMM(), d.Rig.ToolReachMM())), d.heights()
-	if !d.Rig.Machine.IsArm() {
+	if d.Rig.Machine.HasLift() {
 		across, up = near(across, travel, d.setSizeMM()/4), near(up, d.reach.ZMM, d.setSizeMM()/4)
 	}
 	p := newPanel(d.page, outer, "From the side", across, up).toScale()
 	project := func(pose configs.Point) svg.Point { return p.at(along(pose), pose.Z) }
 	p.graph(name, "z (mm)", func() {
-		if !d.Rig.Machine.IsArm() {
+		if d.Rig.Machine.HasLift() {
 			p.Rect(p.at(travel.Low, d.reach.ZMM.Low), p.at(travel.High, d.reach.ZMM.High), reachStyle)
 		}
 		for _, foot := range feet {
 			// An arm's reach differs from peg to peg, so each has a band of its own.
-			deg, outMM := d.reach.Polar(reach.Flat(foot))
-			if heights := d.reach.Heights(outMM); d.Rig.Machine.IsArm() && heights.Width() >= 0 && d.reach.HeadingDeg.Nearest(deg) == deg {
+			deg, outMM := d.reach.Polar(kinematics.Flat(foot))
+			if heights := d.reach.Heights(outMM); !d.Rig.Machine.HasLift() && heights.Width() >= 0 && d.reach.HeadingDeg.Nearest(deg) == deg {
 				p.Rect(p.at(along(foot)-d.largestRadiusMM(), heights.Low), p.at(along(foot)+d.largestRadiusMM(), heights.High), reachStyle)
 			}
 		}
@@ -197,7 +197,7 @@ func (d *drawing) drawFromSide(outer box) {
 		}
 		d.drawBetter(p, along)
 		if c := d.tight; c != nil {
-			tool, jaws, held := carriedAt(d.Rig, c.pose, c.trip.disc)
+			tool, jaws, held := c.parts[0], c.parts[1], c.parts[2]
 			block := func(c column, topMM float64, style string) {
 				u := along(configs.Point{X: real(c.centre), Y: imag(c.centre)})
 				p.Rect(p.at(u-c.radiusMM, c.zMM), p.at(u+c.radiusMM, topMM), style)
@@ -219,7 +219,7 @@ func (d *drawing) drawFromSide(outer box) {
 func (d *drawing) drawArmPlane(outer box) {
 	m, outline := d.Rig.Machine, d.armOutline()
 	out := func(pose configs.Point) float64 {
-		_, outMM := d.reach.Polar(reach.Flat(pose))
+		_, outMM := d.reach.Polar(kinematics.Flat(pose))
 		return outMM
 	}
 	across, up := bounds(append(slices.Clone(outline), complex(0, m.ShoulderMM[1])))

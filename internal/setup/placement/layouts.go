@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"hanoibot/internal/setup/reach"
+	"hanoibot/planner/kinematics"
 )
 
 const radiansPerDeg = math.Pi / 180
@@ -42,14 +42,14 @@ func (s *search) offerShapes() {
 
 // slideIn offers the shape as near to the set's present place as the travel allows.
 func (s *search) slideIn(shape places) {
-	x, y := reach.Empty(), reach.Empty()
+	x, y := kinematics.Empty(), kinematics.Empty()
 	var wanted complex128
 	for peg, p := range shape {
 		x, y = x.With(real(p)), y.With(imag(p))
 		wanted += (s.now[peg] - p) / 3
 	}
-	shiftX := reach.Span{Low: s.reach.XMM.Low - x.Low, High: s.reach.XMM.High - x.High}
-	shiftY := reach.Span{Low: s.reach.YMM.Low - y.Low, High: s.reach.YMM.High - y.High}
+	shiftX := kinematics.Span{Low: s.reach.XMM.Low - x.Low, High: s.reach.XMM.High - x.High}
+	shiftY := kinematics.Span{Low: s.reach.YMM.Low - y.Low, High: s.reach.YMM.High - y.High}
 	feet := s.feetWithin(s.reach.ZMM)
 	if min(shiftX.Width(), shiftY.Width()) < -1e-9 {
 		return
@@ -62,7 +62,7 @@ func (s *search) slideIn(shape places) {
 // on the distance from the axis and the height, so the pegs share the best of those.
 func (s *search) offerArcs() {
 	r := s.reach
-	if !s.rig.Machine.IsArm() {
+	if r.IsCircle() {
 		s.offerOnCircle(r.OutMM.Low, s.feetWithin(r.ZMM))
 		return
 	}
@@ -85,17 +85,17 @@ func (s *search) offerArcs() {
 			if zMM != set.PegsMM[1].Z {
 				zMM = math.Round(2*zMM) / 2
 			}
-			s.offerOnCircle(outMM, reach.Span{Low: zMM, High: zMM})
+			s.offerOnCircle(outMM, kinematics.Span{Low: zMM, High: zMM})
 		}
 	}
 }
 
-func (s *search) offerOnCircle(outMM float64, feetMM reach.Span) {
+func (s *search) offerOnCircle(outMM float64, feetMM kinematics.Span) {
 	const decimals = 2
 	r := s.reach
 	// Rounding must not take a peg past the end of the swing, or nearer to its neighbour.
 	slackDeg := 1.5 / math.Pow10(decimals) / outMM / radiansPerDeg
-	travel := reach.Span{Low: r.HeadingDeg.Low + slackDeg, High: r.HeadingDeg.High - slackDeg}
+	travel := kinematics.Span{Low: r.HeadingDeg.Low + slackDeg, High: r.HeadingDeg.High - slackDeg}
 	spareDeg := spareMM / outMM / radiansPerDeg
 	var nowDeg [3]float64
 	for peg, place := range s.now {
@@ -107,19 +107,15 @@ func (s *search) offerOnCircle(outMM float64, feetMM reach.Span) {
 
 	for _, spacingMM := range s.spacings() {
 		apartDeg := 2*math.Asin(spacingMM/2/outMM)/radiansPerDeg + slackDeg
-		middles := reach.Span{Low: travel.Low + apartDeg, High: travel.High - apartDeg}
+		middles := kinematics.Span{Low: travel.Low + apartDeg, High: travel.High - apartDeg}
 		if !(middles.Width() >= 0) {
 			continue
 		}
 		apartDeg = math.Copysign(apartDeg, nowDeg[2]-nowDeg[0])
 		middleDegs := []float64{inside(middles, spareDeg).Nearest((nowDeg[0] + nowDeg[1] + nowDeg[2]) / 3)}
-		if s.rig.Machine.IsArm() {
+		if s.rig.Machine.RestDeg != nil {
 			// The end of the swing that is furthest from the rest, where the tool is in the way.
-			restDeg := s.rig.Machine.RestDeg[0]
-			if s.rig.Machine.Clockwise {
-				restDeg = -restDeg
-			}
-			awayDeg := math.Copysign(math.Inf(1), travel.Middle()-s.rig.Machine.ForwardDeg-restDeg)
+			awayDeg := math.Copysign(math.Inf(1), travel.Middle()-r.RestHeadingDeg)
 			middleDegs = append(middleDegs, inside(middles, spareDeg).Nearest(awayDeg), middles.Nearest(awayDeg))
 		}
 		for _, deg := range middleDegs {

@@ -12,9 +12,9 @@ import (
 	"hanoibot/configs"
 	"hanoibot/configs/rigedit"
 	"hanoibot/driver"
-	"hanoibot/internal/setup/reach"
 	"hanoibot/internal/text/words"
 	"hanoibot/planner"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -26,7 +26,7 @@ const mostPlans = 12
 // has been planned and keeps its error budget. If it finds none, the advice
 // says what to change. Nothing but the rig's placement may be at fault.
 func Find(rig *configs.Rig, capabilities func(*configs.Rig) driver.Capabilities, solution *puzzle.Solution) (pegs *configs.Pegs, advice string) {
-	s := &search{rig: rig, reach: reach.Of(rig, capabilities(rig))}
+	s := &search{rig: rig, reach: kinematics.For(rig.Machine).Reach(capabilities(rig))}
 	s.measureSet()
 	if s.reach.Swings {
 		s.offerArcs()
@@ -85,7 +85,7 @@ func (s *search) ringOf(pegs configs.Pegs) [2]float64 {
 	if !s.reach.Swings {
 		return [2]float64{0, pegs[1].Z}
 	}
-	return [2]float64{math.Round(cmplx.Abs(reach.Flat(pegs[1]) - s.reach.Axis)), pegs[1].Z}
+	return [2]float64{math.Round(cmplx.Abs(kinematics.Flat(pegs[1]) - s.reach.Axis)), pegs[1].Z}
 }
 
 // shortfall is how far a budget is from being kept: the spacing that it needs,

@@ -5,8 +5,8 @@ import (
 	"math/cmplx"
 
 	"hanoibot/configs"
-	"hanoibot/internal/setup/reach"
 	"hanoibot/internal/text/words"
+	"hanoibot/planner/kinematics"
 )
 
 // A set is put down by hand, and teach has to be able to jog past it. So a place
@@ -14,15 +14,15 @@ import (
 const spareMM, spareLiftMM = 10, 5
 
 // inside takes so much off both ends of a span, or leaves its middle if it is too short.
-func inside(s reach.Span, spare float64) reach.Span {
+func inside(s kinematics.Span, spare float64) kinematics.Span {
 	spare = min(spare, s.Width()/2)
-	return reach.Span{Low: s.Low + spare, High: s.High - spare}
+	return kinematics.Span{Low: s.Low + spare, High: s.High - spare}
 }
 
 // search gathers the places that are within reach, each with its cost.
 type search struct {
 	rig   *configs.Rig
-	reach reach.Reach
+	reach kinematics.Reach
 	// spacingMM is the least distance between two pegs, and liftMM from a foot to the clear height.
 	spacingMM, liftMM float64
 	now               places
@@ -49,7 +49,7 @@ func (s *search) measureSet() {
 	s.spacingMM = discs[len(discs)-1]/2 + max(discs[len(discs)-2]/2, set.PegDiameterMM/2, s.rig.ToolReachMM())
 	s.liftMM = s.rig.ClearHeightMM() - max(set.PegsMM[0].Z, set.PegsMM[1].Z, set.PegsMM[2].Z)
 	for peg, foot := range set.PegsMM {
-		s.now[peg] = reach.Flat(foot)
+		s.now[peg] = kinematics.Flat(foot)
 	}
 }
 
@@ -63,17 +63,17 @@ func (s *search) spacings() []float64 {
 }
 
 // feetWithin returns the heights for a foot from which the tool keeps within the given ones.
-func (s *search) feetWithin(heights reach.Span) reach.Span {
-	if park := s.rig.Motion.ParkMM; park != nil && !s.rig.Machine.IsArm() {
+func (s *search) feetWithin(heights kinematics.Span) kinematics.Span {
+	if park := s.rig.Motion.ParkMM; park != nil && s.rig.Machine.HasLift() {
 		heights.High = min(heights.High, park.Z)
 	}
 	s.tallestMM = max(s.tallestMM, heights.Width())
-	return reach.Span{Low: heights.Low - s.rig.Set.DiscThicknessMM, High: heights.High - s.liftMM}
+	return kinematics.Span{Low: heights.Low - s.rig.Set.DiscThicknessMM, High: heights.High - s.liftMM}
 }
 
 // offer notes a placement, with each foot at its present height if the
 // span allows, and otherwise well inside that. It is rounded to so many decimals.
-func (s *search) offer(at places, feetMM reach.Span, decimals int) {
+func (s *search) offer(at places, feetMM kinematics.Span, decimals int) {
 	if feetMM.Width() < -1e-9 {
 		return
 	}
@@ -85,7 +85,7 @@ func (s *search) offer(at places, feetMM reach.Span, decimals int) {
 			zMM = inside(feetMM, spareLiftMM).Nearest(zMM)
 		}
 		foot := configs.Point{X: words.Round(real(at[peg]), decimals), Y: words.Round(imag(at[peg]), decimals), Z: words.Round(zMM, 3)}
-		o.pegs[peg], at[peg] = foot, reach.Flat(foot)
+		o.pegs[peg], at[peg] = foot, kinematics.Flat(foot)
 		movedMM += cmplx.Abs(at[peg] - s.now[peg])
 		// The table may be in the way of lowering a set.
 		raisedMM += max(foot.Z-was.Z, 3*(was.Z-foot.Z))
@@ -111,13 +111,15 @@ func (s *search) offer(at places, feetMM reach.Span, decimals int) {
 
 // crampedMM is how much of spareMM a placement lacks, along each axis or round the swing.
 func (s *search) crampedMM(at places) float64 {
-	lack := func(travel reach.Span, x float64) float64 { return max(0, spareMM-min(x-travel.Low, travel.High-x)) }
+	lack := func(travel kinematics.Span, x float64) float64 {
+		return max(0, spareMM-min(x-travel.Low, travel.High-x))
+	}
 	var alongMM, acrossMM float64
 	for _, place := range at {
 		if r := s.reach; r.Swings {
 			deg, outMM := r.Polar(place)
 			mmPerDeg := outMM * radiansPerDeg
-			alongMM = max(alongMM, lack(reach.Span{Low: r.HeadingDeg.Low * mmPerDeg, High: r.HeadingDeg.High * mmPerDeg}, deg*mmPerDeg))
+			alongMM = max(alongMM, lack(kinematics.Span{Low: r.HeadingDeg.Low * mmPerDeg, High: r.HeadingDeg.High * mmPerDeg}, deg*mmPerDeg))
 		} else {
 			alongMM, acrossMM = max(alongMM, lack(r.XMM, real(place))), max(acrossMM, lack(r.YMM, imag(place)))
 		}

@@ -104,11 +104,11 @@ function viewpoint(rig) {
     return Math.min(across[1] - across[0], across[2] - across[1]) / widestMM;
   }
 
-  const gantry = rig.machine.kind === "gantry";
+  const squareOn = !swings(rig);
   const [x, y] = middle(pegs);
   const [axisX, axisY] = rig.machine.axis_mm;
-  const front = gantry ? 90 * degree : Math.atan2(axisY - y, axisX - x);
-  const wanted = gantry ? 0 : 50;
+  const front = squareOn ? 90 * degree : Math.atan2(axisY - y, axisX - x);
+  const wanted = squareOn ? 0 : 50;
   let best = { heading: front, score: -Infinity };
   for (let turn = -90; turn <= 90; turn += 2) {
     const heading = front - turn * degree;
@@ -116,6 +116,11 @@ function viewpoint(rig) {
     if (score > best.score) best = { heading, score };
   }
   return { heading: best.heading, tilt: spread(best.heading) < 1 ? 0.5 : 0.28 };
+}
+
+/** A machine turns about `axis_mm`, unless its joints are the pose. @param {Rig} rig */
+export function swings({ machine }) {
+  return !machine.joints.some(({ name }) => name === "x");
 }
 
 /** @param {Point[]} points */

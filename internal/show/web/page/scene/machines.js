@@ -22,7 +22,16 @@ import { toolFoot, toolHeightMM } from "./tool.js";
  */
 
 /** @type {Record<string, (world: World, moment: Moment) => Machine>} */
-export const machines = { gantry, turret, linkage, articulated };
+const likenesses = { gantry, turret, linkage, articulated };
+
+/**
+ * A kind that has no likeness of its own is drawn from its links.
+ * @param {World} world
+ * @param {Moment} moment
+ */
+export function drawMachine(world, moment) {
+  return (likenesses[world.rig.machine.kind] ?? plainLinks)(world, moment);
+}
 
 /**
  * The height of the table. A frame's z = 0 may lie as high as an arm's shoulder.
@@ -125,6 +134,29 @@ function roundTable(world, baseMM) {
   const radiusMM = 1.08 * Math.max(apart(centre, axis) + baseMM / 2, ...rig.set.pegs_mm.map((foot) => apart(centre, foot) + padMM / 2));
   const thicknessMM = 0.04 * radiusMM;
   return [...cylinder(camera, raised(centre, -thicknessMM), thicknessMM, 2 * radiusMM, slate), circle(camera, axis, 1.35 * baseMM, "url(#shadow)")];
+}
+
+/**
+ * A post up to the first point of the links, and a bar from each point to the next.
+ * @param {World} world
+ * @param {Moment} moment
+ * @returns {Machine}
+ */
+function plainLinks(world, { pose, links }) {
+  const { camera, rig, floorMM } = world;
+  const baseMM = baseDiameterMM(rig);
+  const stockMM = 0.15 * baseMM;
+  // Links that end at the pose are drawn higher, where they clear the tool and the pegs.
+  const mount = raised(toolFoot(rig, pose), Math.max(rig.set.peg_height_mm, toolHeightMM(rig) + stockMM));
+  const riseMM = Math.max(0, mount[2] - (links.at(-1) ?? mount)[2]);
+  const points = [...links.map((point) => raised(point, riseMM)), mount];
+  const axis = atHeight(rig.machine.axis_mm, floorMM);
+  const post = [...cylinder(camera, axis, stockMM, baseMM, enamel), ...cylinder(camera, raised(axis, stockMM), points[0][2] - floorMM, 2 * stockMM, steel)];
+  const bars = points.slice(1).flatMap((to, i) => [
+    ...link(camera, towards(points[i], to), [[points[i], stockMM / 2], [to, stockMM / 2]], stockMM, ivory),
+    ...cylinder(camera, raised(to, -0.6 * stockMM), 1.2 * stockMM, 1.4 * stockMM, brass),
+  ]);
+  return { table: roundTable(world, baseMM), standing: [{ at: axis, shapes: post }], behindTool: [], mountMM: mount[2], aboveTool: bars, overhead: [] };
 }
 
 /**

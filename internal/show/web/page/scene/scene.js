@@ -3,7 +3,7 @@
 import { paint, shape } from "../paint.js";
 import { stacksOf } from "../position.js";
 import { Camera, apart, shifted } from "./camera.js";
-import { floorHeightMM, machines } from "./machines.js";
+import { drawMachine, floorHeightMM } from "./machines.js";
 import { drawDisc, drawPeg } from "./set.js";
 import { line } from "./solids.js";
 import { drawTool } from "./tool.js";
@@ -111,7 +111,7 @@ function compose(world, { command, position }, share) {
     gripMM: set.disc_diameters_mm[(command.held_disc || standing[nearest].at(-1) || 1) - 1],
   };
 
-  const machine = machines[rig.machine.kind](world, moment);
+  const machine = drawMachine(world, moment);
   const threaded = distancesMM[nearest] < set.hole_diameter_mm / 2 ? nearest : -1;
   const carried = [
     ...machine.behindTool,

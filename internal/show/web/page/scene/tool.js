@@ -1,7 +1,7 @@
 // The magnet, the cup or the claw, and the rods that it hangs from.
 
 import { shape } from "../paint.js";
-import { atHeight, raised, shifted, towards } from "./camera.js";
+import { atHeight, raised, shifted, swings, towards } from "./camera.js";
 import { drawPegAbove } from "./set.js";
 import { bar, brass, circle, cylinder, enamel, ivory, slate, steel } from "./solids.js";
 
@@ -18,8 +18,8 @@ export function toolHeightMM({ tool }) {
  * @param {Rig} rig
  * @param {Point} pose
  */
-export function toolFoot({ machine, tool }, pose) {
-  return shifted(pose, machine.kind === "gantry" ? [0, 1, 0] : towards(machine.axis_mm, pose), tool.offset_mm);
+export function toolFoot(rig, pose) {
+  return shifted(pose, swings(rig) ? towards(rig.machine.axis_mm, pose) : [0, 1, 0], rig.tool.offset_mm);
 }
 
 /**

@@ -1,5 +1,4 @@
-// Package reach describes where a machine can put its tool, as its back end drives it.
-package reach
+package kinematics
 
 import (
 	"math"
@@ -7,8 +6,6 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/planner/bend"
-	"hanoibot/planner/kinematics"
 )
 
 // Span is a range of millimetres or degrees.
@@ -38,37 +35,30 @@ type Reach struct {
 	Swings            bool
 	Axis              complex128
 	HeadingDeg, OutMM Span
-	// ZMM is the travel of a lift. For an arm it is only a bound.
+	// RestHeadingDeg is where it points at its rest, if it has one.
+	RestHeadingDeg float64
+	// ZMM is the travel of a lift. Without one it is only a bound.
 	ZMM Span
 
-	armReaches func(configs.Point) bool
+	// holds tests a pose within those bounds. It is nil if all of them can be reached.
+	holds func(configs.Point) bool
 }
 
-// Of returns the reach of a rig's machine, wherever its set stands.
-func Of(rig *configs.Rig, caps driver.Capabilities) Reach {
-	m := rig.Machine
-	travel := func(joint int) Span { return Span{caps.Joints[joint].Min, caps.Joints[joint].Max} }
-	switch {
-	case m.Kind == configs.Turret:
-		return Reach{Swings: true, HeadingDeg: travel(0), OutMM: Span{m.RadiusMM, m.RadiusMM}, ZMM: travel(1)}
-	case m.Kind == configs.Gantry && m.Y == nil:
-		return Reach{XMM: travel(0), ZMM: travel(1)}
-	case m.Kind == configs.Gantry:
-		return Reach{XMM: travel(0), YMM: travel(1), ZMM: travel(2)}
+// travel is the span of a joint, or just 0 if the machine lacks it.
+func travel(caps driver.Capabilities, name string) Span {
+	for _, joint := range caps.Joints {
+		if joint.Name == name {
+			return Span{joint.Min, joint.Max}
+		}
 	}
-	swing := travel(0)
-	if m.Clockwise {
-		swing = Span{-swing.High, -swing.Low}
-	}
-	longestMM := m.UpperArmMM + m.ForearmMM + math.Hypot(m.HandMM[0], m.HandMM[1])
-	return Reach{
-		Swings: true, Axis: complex(m.AxisMM[0], m.AxisMM[1]),
-		HeadingDeg: Span{m.ForwardDeg + swing.Low, m.ForwardDeg + swing.High},
-		OutMM:      Span{m.BaseDiameterMM / 2, m.ShoulderMM[0] + longestMM},
-		ZMM:        Span{m.ShoulderMM[1] - longestMM, m.ShoulderMM[1] + longestMM},
-		armReaches: armReaches(m, caps),
-	}
+	return Span{}
 }
+
+// IsCircle reports whether the tool stays at one distance from the axis.
+func (r Reach) IsCircle() bool { return r.Swings && r.OutMM.Width() == 0 }
+
+// IsLine reports whether the tool stays on one line along x.
+func (r Reach) IsLine() bool { return !r.Swings && r.YMM.Width() == 0 }
 
 // Place returns where a machine that swings puts its tool.
 func (r Reach) Place(headingDeg, outMM float64) complex128 {
@@ -85,11 +75,11 @@ func (r Reach) Polar(place complex128) (headingDeg, outMM float64) {
 // Heights returns the tallest unbroken range of heights that the tool can take,
 // so far out from the axis. It is empty if there is none. A lift's is its travel.
 func (r Reach) Heights(outMM float64) Span {
-	if r.armReaches == nil {
+	if r.holds == nil {
 		return r.ZMM
 	}
 	place := r.Place(r.HeadingDeg.Middle(), outMM)
-	reaches := func(zMM float64) bool { return r.armReaches(configs.Point{X: real(place), Y: imag(place), Z: zMM}) }
+	reaches := func(zMM float64) bool { return r.holds(configs.Point{X: real(place), Y: imag(place), Z: zMM}) }
 	const steps = 160
 	stepMM := r.ZMM.Width() / steps
 	tallest, run := Empty(), Empty()
@@ -114,11 +104,3 @@ func (r Reach) Heights(outMM float64) Span {
 
 // Flat returns a point as seen from above.
 func Flat(p configs.Point) complex128 { return complex(p.X, p.Y) }
-
-// armReaches returns a test of whether an arm may hold its tool at a pose: within
-// its travel and couplings, and away from a straight or folded elbow. It takes no
-// account of the arm's base.
-func armReaches(machine configs.Machine, caps driver.Capabilities) func(configs.Point) bool {
-	shaper := bend.Shaper{Arm: kinematics.For(machine).(*kinematics.Arm), Caps: caps}
-	return func(pose configs.Point) bool { return shaper.Reaches(shaper.Arm.Joints(pose)) == nil }
-}

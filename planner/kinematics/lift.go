@@ -1,0 +1,42 @@
+package kinematics
+
+import (
+	"fmt"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/planner/arch"
+)
+
+// withLift is what all machines share whose last joint is the tool's height.
+type withLift struct{}
+
+var liftGuide = Guide{Part: "the lift", Growing: "upwards", Shrinking: "downwards", Measure: "Measure the height of the tool's face."}
+
+func (withLift) Links(driver.Joints) []configs.Point { return nil }
+func (withLift) TiltDeg(driver.Joints) float64       { return 0 }
+
+func (withLift) Reaches(caps driver.Capabilities, joints driver.Joints) error {
+	const rounding = 1e-9
+	for j, joint := range caps.Joints {
+		if !(joints[j] >= joint.Min-rounding && joints[j] <= joint.Max+rounding) {
+			return fmt.Errorf("%s would be at %.2f %s, and travels from %g to %g", joint.Name, joints[j], joint.Unit, joint.Min, joint.Max)
+		}
+	}
+	return nil
+}
+
+func (withLift) Shaper(caps driver.Capabilities, stopAtCorners bool) Shaper {
+	rules := arch.Rules{Joints: caps.Joints, Grid: time.Microsecond, Settle: caps.Settle, StopAtCorners: stopAtCorners}
+	// Firmware follows a curve as chords, and slows down at each. Where the
+	// lift brakes within a hair, that loses more than the arch gains.
+	const flattestArchMM = 0.5
+	if lift := caps.Joints[len(caps.Joints)-1]; !caps.KeepsTiming && lift.SpeedPerS*lift.SpeedPerS/(2*lift.AccelPerS2) < flattestArchMM {
+		rules.StopAtCorners = true
+	}
+	return func(from, to driver.Joints, clearHeightMM float64) (driver.Stroke, error) {
+		stroke := rules.Stroke(from, to, clearHeightMM)
+		return stroke, caps.Check(stroke)
+	}
+}
