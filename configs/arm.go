@@ -17,7 +17,7 @@ func checkArm(rig Rig, report *schema.Report) {
 		machine.RestDeg = nil
 	}
 	for j, joint := range joints {
-		if !soundPivot(joint, report) || machine.RestDeg == nil {
+		if joint = soundTravel(joint, report); machine.RestDeg == nil {
 			continue
 		}
 		if rest := machine.RestDeg[j]; exceeds(joint.Min, rest) || exceeds(rest, joint.Max) {
@@ -44,13 +44,4 @@ func checkBase(rig Rig, report *schema.Report) {
 				pegNames[peg], hundredths(outMM), needMM)
 		}
 	}
-}
-
-// soundPivot reports travel that runs backwards.
-func soundPivot(joint Joint, report *schema.Report) bool {
-	if exceeds(joint.Min, joint.Max) {
-		report.Add("machine."+joint.Name+".max_deg", "%s is below min_deg, which is %s; put the lower end of the travel in min_deg", joint.Max, joint.Min)
-		return false
-	}
-	return true
 }

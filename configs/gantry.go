@@ -17,9 +17,9 @@ func checkGantry(rig Rig, report *schema.Report) {
 	for peg, foot := range rig.Set.PegsMM {
 		xMM[peg], yMM[peg] = foot.X, foot.Y
 	}
-	checkReach("machine.x", rig.Machine.X, xMM, report)
+	checkReach(rig.Machine.X.joint("x"), xMM, report)
 	if rig.Machine.Y != nil {
-		checkReach("machine.y", *rig.Machine.Y, yMM, report)
+		checkReach(rig.Machine.Y.joint("y"), yMM, report)
 	} else if rig.Machine.Kind == Gantry {
 		for peg, mm := range yMM {
 			if exceeds(math.Abs(mm), 0) {
@@ -42,7 +42,7 @@ func (m Machine) gantryReaches(xMM, yMM float64) bool {
 
 func checkLift(rig Rig, report *schema.Report) {
 	feet := rig.Set.PegsMM
-	z := soundAxis("machine.z", rig.Machine.Z, report)
+	z := soundTravel(rig.Machine.Z.joint("z"), report)
 	lowestMM, clearMM := min(feet[0].Z, feet[1].Z, feet[2].Z)+rig.Set.DiscThicknessMM, rig.ClearHeightMM()
 	obstacle := "pegs"
 	if !rig.Set.HasPegs() {
@@ -51,35 +51,37 @@ func checkLift(rig Rig, report *schema.Report) {
 			clearMM = math.NaN()
 		}
 	}
-	if exceeds(z.MinMM, lowestMM) {
-		report.Add("machine.z.min_mm", "at %s the bottom disc is out of reach; raise the set, or let z go down to %s", z.MinMM, lowestMM)
+	if exceeds(z.Min, lowestMM) {
+		report.Add("machine.z.min_mm", "at %s the bottom disc is out of reach; raise the set, or let z go down to %s", z.Min, lowestMM)
 	}
-	if exceeds(clearMM, z.MaxMM) {
-		report.Add("machine.z.max_mm", "%s gives too little lift to carry a disc over the %s; lower them, or let z go up to %s", z.MaxMM, obstacle, clearMM)
-	} else if reaches(z.MaxMM, clearMM) {
+	if exceeds(clearMM, z.Max) {
+		report.Add("machine.z.max_mm", "%s gives too little lift to carry a disc over the %s; lower them, or let z go up to %s", z.Max, obstacle, clearMM)
+	} else if reaches(z.Max, clearMM) {
 		checkPace("machine.z", z, clearMM-lowestMM, report)
 	}
-	if park := rig.Motion.ParkMM; park != nil && (exceeds(clearMM, park.Z) || exceeds(park.Z, z.MaxMM)) {
-		report.Add("motion.park_mm", "z is %s; park above the set and within the travel, from %s to %s", park.Z, clearMM, z.MaxMM)
+	if park := rig.Motion.ParkMM; park != nil && (exceeds(clearMM, park.Z) || exceeds(park.Z, z.Max)) {
+		report.Add("motion.park_mm", "z is %s; park above the set and within the travel, from %s to %s", park.Z, clearMM, z.Max)
 	}
 }
 
-// soundAxis reports travel that runs backwards, and makes NaN of it.
-func soundAxis(key string, axis Axis, report *schema.Report) Axis {
-	if exceeds(axis.MinMM, axis.MaxMM) {
-		report.Add(key+".max_mm", "%s is below min_mm, which is %s; put the lower end of the travel in min_mm", axis.MaxMM, axis.MinMM)
-		axis.MinMM, axis.MaxMM = math.NaN(), math.NaN()
+// soundTravel reports travel that runs backwards, and makes NaN of it.
+func soundTravel(joint Joint, report *schema.Report) Joint {
+	if exceeds(joint.Min, joint.Max) {
+		unit := map[bool]string{false: "mm", true: "deg"}[joint.Turns]
+		report.Add("machine."+joint.Name+".max_"+unit, "%s is below min_"+unit+", which is %s; put the lower end of the travel in min_"+unit, joint.Max, joint.Min)
+		joint.Min, joint.Max = math.NaN(), math.NaN()
 	}
-	return axis
+	return joint
 }
 
-func checkReach(key string, axis Axis, pegsMM [3]float64, report *schema.Report) {
-	axis = soundAxis(key, axis, report)
+func checkReach(axis Joint, pegsMM [3]float64, report *schema.Report) {
+	key := "machine." + axis.Name
+	axis = soundTravel(axis, report)
 	for peg, mm := range pegsMM {
-		end, endMM := key+".max_mm", axis.MaxMM
-		if exceeds(axis.MinMM, mm) {
-			end, endMM = key+".min_mm", axis.MinMM
-		} else if !exceeds(mm, axis.MaxMM) {
+		end, endMM := key+".max_mm", axis.Max
+		if exceeds(axis.Min, mm) {
+			end, endMM = key+".min_mm", axis.Min
+		} else if !exceeds(mm, axis.Max) {
 			continue
 		}
 		report.Add("set.pegs_mm."+pegNames[peg], "peg %s is out of reach at %s, as %s is %s; move the peg, or lengthen the travel",
@@ -89,13 +91,13 @@ func checkReach(key string, axis Axis, pegsMM [3]float64, report *schema.Report)
 	checkPace(key, axis, max(pegsMM[0], pegsMM[1], pegsMM[2])-min(pegsMM[0], pegsMM[1], pegsMM[2]), report)
 }
 
-func checkPace(key string, axis Axis, distanceMM float64, report *schema.Report) {
+func checkPace(key string, axis Joint, distanceMM float64, report *schema.Report) {
 	const tooSlow = "at %s the axis takes more than the limit of an hour to cross the set's %s mm; check the value and its unit"
-	if distanceMM/axis.SpeedMMPerS > longestCrossingS {
-		report.Add(key+".speed_mm_s", tooSlow, axis.SpeedMMPerS, distanceMM)
+	if distanceMM/axis.SpeedPerS > longestCrossingS {
+		report.Add(key+".speed_mm_s", tooSlow, axis.SpeedPerS, distanceMM)
 	}
 	// It speeds up over one half of the distance and slows down over the other.
-	if 2*math.Sqrt(distanceMM/axis.AccelMMPerS2) > longestCrossingS {
-		report.Add(key+".accel_mm_s2", tooSlow, axis.AccelMMPerS2, distanceMM)
+	if 2*math.Sqrt(distanceMM/axis.AccelPerS2) > longestCrossingS {
+		report.Add(key+".accel_mm_s2", tooSlow, axis.AccelPerS2, distanceMM)
 	}
 }

@@ -11,9 +11,7 @@ import (
 const offCircleMM = 0.1
 
 func checkTurret(rig Rig, report *schema.Report) {
-	if !soundPivot(rig.Machine.Joints()[0], report) {
-		rig.Machine.Swing.MinDeg = math.NaN()
-	}
+	rig.Machine.Swing.MinDeg = soundTravel(rig.Machine.Swing.joint("swing"), report).Min
 	for peg, foot := range rig.Set.PegsMM {
 		checkOnCircle("set.pegs_mm."+pegNames[peg], "peg "+pegNames[peg], foot, rig.Machine, report)
 	}

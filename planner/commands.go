@@ -58,7 +58,7 @@ func (p *Plan) Commands() iter.Seq[Command] {
 			c.Kind, c.Stroke, c.Back, c.Duration = kind, stroke, nil, duration
 			return yield(c)
 		}
-		test := func(kind CommandKind, s spot) bool {
+		test := func(kind CommandKind, s stackTop) bool {
 			if !p.caps.SensesGrip {
 				return true
 			}
@@ -75,9 +75,9 @@ func (p *Plan) Commands() iter.Seq[Command] {
 			c.Number, c.Move, c.DiscDiameterMM = c.Number+1, move, p.rig.Set.DiscDiametersMM[move.Disc-1]
 			jaws := jawTimes[move.Disc-1]
 			if !send(Reach, reach, reach.Duration()) || !send(Grip, nil, jaws+gripRest) ||
-				!test(TestGrip, spot{move.From, stacks.on(move.From), false}) ||
+				!test(TestGrip, stackTop{move.From, stacks.on(move.From), false}) ||
 				!send(Carry, carry, carry.Duration()) || !send(Release, nil, jaws+releaseRest) ||
-				!test(TestRelease, spot{move.To, stacks.on(move.To) + 1, true}) {
+				!test(TestRelease, stackTop{move.To, stacks.on(move.To) + 1, true}) {
 				return
 			}
 			stacks = stacks.after(1, move.From, move.To)

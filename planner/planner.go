@@ -47,7 +47,7 @@ type Plan struct {
 
 	strokes              map[route]driver.Stroke
 	approach, retreat    driver.Stroke
-	testLifts            map[spot]testLift
+	testLifts            map[stackTop]testLift
 	solveS, longestHoldS float64
 }
 
@@ -70,7 +70,7 @@ func newPlan(rig *configs.Rig, caps driver.Capabilities, solution *puzzle.Soluti
 			return nil, fmt.Errorf("%s: %w", rig.Source, err)
 		}
 	}
-	if err := p.survey(); err != nil {
+	if err := p.planStrokes(); err != nil {
 		return nil, fmt.Errorf("%s: %w", rig.Source, err)
 	}
 	return p, nil
@@ -88,7 +88,7 @@ func prepare(rig *configs.Rig, caps driver.Capabilities, solution *puzzle.Soluti
 	p := &Plan{
 		rig: rig, caps: caps, solution: solution, options: options,
 		machine: kinematics.For(rig.Machine),
-		strokes: make(map[route]driver.Stroke, 256), testLifts: map[spot]testLift{},
+		strokes: make(map[route]driver.Stroke, 256), testLifts: map[stackTop]testLift{},
 	}
 	if err := checkCapabilities(rig, caps); err != nil {
 		return nil, fmt.Errorf("%s: %w", rig.Source, err)

@@ -67,7 +67,7 @@ func (p *Plan) passesThird(disc int, from, to puzzle.Peg) bool {
 
 func (p *Plan) planRoute(r route) (driver.Stroke, error) {
 	// A stroke starts from the top of any test lift.
-	_, from := p.jointsAt(spot{r.from(), r.heights().on(r.from()), !r.is(carrying)})
+	_, from := p.jointsAt(stackTop{r.from(), r.heights().on(r.from()), !r.is(carrying)})
 	to := p.gripAt(r.to(), r.heights().on(r.to()))
 	if r.is(carrying) {
 		to = p.releaseAt(r.to(), r.heights().on(r.to())+1)

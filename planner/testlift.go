@@ -8,8 +8,8 @@ import (
 // testGapMM is how far a test lift takes the tool from a disc that stays behind.
 const testGapMM = 1.5
 
-// spot is where a disc is gripped or released: on a peg, at a level from 1 up.
-type spot struct {
+// stackTop is where a disc is gripped or released: on a peg, at a level from 1 up.
+type stackTop struct {
 	peg      puzzle.Peg
 	level    uint8
 	released bool
@@ -19,7 +19,7 @@ type spot struct {
 type testLift struct{ up, down driver.Stroke }
 
 // jointsAt returns where the tool grips or releases, and where it is after a test lift.
-func (p *Plan) jointsAt(s spot) (touching, raised driver.Joints) {
+func (p *Plan) jointsAt(s stackTop) (touching, raised driver.Joints) {
 	touching = p.gripAt(s.peg, s.level)
 	if s.released {
 		touching = p.releaseAt(s.peg, s.level)
@@ -30,7 +30,7 @@ func (p *Plan) jointsAt(s spot) (touching, raised driver.Joints) {
 	return touching, p.over(s.peg, p.machine.Pose(touching).Z+p.pressMM+p.marginMM+testGapMM)
 }
 
-func (p *Plan) planTestLift(s spot) (lift testLift, err error) {
+func (p *Plan) planTestLift(s stackTop) (lift testLift, err error) {
 	touching, raised := p.jointsAt(s)
 	topMM := p.machine.Pose(raised).Z
 	if lift.up, err = p.shape(touching, raised, topMM); err == nil {

@@ -56,7 +56,7 @@ func (a *arm) Reaches(caps driver.Capabilities, joints driver.Joints) error {
 	upper, fore, _ := a.slopesDeg(joints)
 	switch elbowDeg := math.Remainder(upper-fore, 360); {
 	case math.IsNaN(elbowDeg):
-		return errors.New("the links cannot span the distance")
+		return errCannotSpan
 	case elbowDeg < singularDeg || elbowDeg > 180-singularDeg:
 		return fmt.Errorf("the elbow would be bent by %.1f°, and must stay %d° from straight and from folded", elbowDeg, singularDeg)
 	}

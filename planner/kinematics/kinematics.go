@@ -3,6 +3,7 @@
 package kinematics
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -11,6 +12,8 @@ import (
 )
 
 const radiansPerDeg = math.Pi / 180
+
+var errCannotSpan = errors.New("the links cannot span the distance")
 
 // Machine is one machine's kinematics. Where a method takes capabilities, it
 // answers for the machine as that back end drives it.

@@ -2,6 +2,7 @@ package kinematics
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"hanoibot/configs"
@@ -20,7 +21,10 @@ func (withLift) TiltDeg(driver.Joints) float64       { return 0 }
 func (withLift) Reaches(caps driver.Capabilities, joints driver.Joints) error {
 	const rounding = 1e-9
 	for j, joint := range caps.Joints {
-		if !(joints[j] >= joint.Min-rounding && joints[j] <= joint.Max+rounding) {
+		if math.IsNaN(joints[j]) {
+			return errCannotSpan
+		}
+		if joints[j] < joint.Min-rounding || joints[j] > joint.Max+rounding {
 			return fmt.Errorf("%s would be at %.2f %s, and travels from %g to %g", joint.Name, joints[j], joint.Unit, joint.Min, joint.Max)
 		}
 	}

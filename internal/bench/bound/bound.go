@@ -15,7 +15,10 @@ import (
 // SolveS is the least time in seconds from the first grip to the end of the
 // last release. It walks the moves.
 func SolveS(rig *configs.Rig, solution *puzzle.Solution) float64 {
-	b := bounder{rig, map[stroke]float64{}}
+	b := bounder{rig, leastStrokeS[rig.Machine.Kind], map[stroke]float64{}}
+	if b.leastS == nil {
+		panic("bound: there is none for the kind " + rig.Machine.Kind)
+	}
 	set, totalS := rig.Set, 0.0
 	var heights [3]int
 	for peg, stack := range solution.From().Stacks() {
@@ -65,8 +68,9 @@ var leastStrokeS = map[configs.MachineKind]func(configs.Machine, stroke) float64
 }
 
 type bounder struct {
-	rig   *configs.Rig
-	known map[stroke]float64
+	rig    *configs.Rig
+	leastS func(configs.Machine, stroke) float64
+	known  map[stroke]float64
 }
 
 // toolS is the tool's rests, and a claw's way from open to the disc and back.
@@ -92,7 +96,7 @@ func (b bounder) strokeS(s stroke) float64 {
 		return timeS
 	}
 	// Servos settle before they go down a peg, and again before they grip or release.
-	timeS = leastStrokeS[b.rig.Machine.Kind](b.rig.Machine, s) + 2*b.settleS()
+	timeS = b.leastS(b.rig.Machine, s) + 2*b.settleS()
 	b.known[s] = timeS
 	return timeS
 }

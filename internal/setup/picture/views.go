@@ -42,8 +42,8 @@ func (d *drawing) extent(coordinate func(configs.Point) float64, roomMM float64)
 	return span
 }
 
-// near grows a view to take in some of the reach, unless the set would become too small to see.
-func near(view, wanted kinematics.Span, setMM float64) kinematics.Span {
+// widened grows a view to take in some of the reach, unless the set would become too small to see.
+func widened(view, wanted kinematics.Span, setMM float64) kinematics.Span {
 	limit := kinematics.Span{Low: view.Low - 2*setMM, High: view.High + 2*setMM}
 	return view.With(limit.Nearest(wanted.Low)).With(limit.Nearest(wanted.High))
 }
@@ -116,7 +116,7 @@ func (d *drawing) drawFromAbove(outer box) {
 		baseMM := d.Rig.Machine.BaseDiameterMM / 2
 		across, up = bounds(append(slices.Clone(outline), r.Axis-complex(baseMM, baseMM), r.Axis+complex(baseMM, baseMM)))
 	}
-	p := newPanel(d.page, outer, "From above", near(d.extent(x, rimMM), across, d.setSizeMM()), near(d.extent(y, rimMM), up, d.setSizeMM())).toScale()
+	p := newPanel(d.page, outer, "From above", widened(d.extent(x, rimMM), across, d.setSizeMM()), widened(d.extent(y, rimMM), up, d.setSizeMM())).toScale()
 	project := func(pose configs.Point) svg.Point { return p.at(pose.X, pose.Y) }
 	p.graph("x (mm)", "y (mm)", func() {
 		if r.Swings {
@@ -174,7 +174,7 @@ func (d *drawing) drawFromSide(outer box) {
 	}
 	across, up := d.extent(along, max(d.largestRadiusMM(), d.Rig.ToolReachMM())), d.heights()
 	if d.Rig.Machine.HasLift() {
-		across, up = near(across, travel, d.setSizeMM()/4), near(up, d.reach.ZMM, d.setSizeMM()/4)
+		across, up = widened(across, travel, d.setSizeMM()/4), widened(up, d.reach.ZMM, d.setSizeMM()/4)
 	}
 	p := newPanel(d.page, outer, "From the side", across, up).toScale()
 	project := func(pose configs.Point) svg.Point { return p.at(along(pose), pose.Z) }
@@ -224,7 +224,7 @@ func (d *drawing) drawArmPlane(outer box) {
 	}
 	across, up := bounds(append(slices.Clone(outline), complex(0, m.ShoulderMM[1])))
 	p := newPanel(d.page, outer, "In the arm's plane",
-		near(d.extent(out, d.largestRadiusMM()), across, d.setSizeMM()), near(d.heights(), up, d.setSizeMM())).toScale()
+		widened(d.extent(out, d.largestRadiusMM()), across, d.setSizeMM()), widened(d.heights(), up, d.setSizeMM())).toScale()
 	p.graph("out from the axis (mm)", "z (mm)", func() {
 		p.shape(reachStyle, outline)
 		p.Line(`stroke="#999" stroke-dasharray="10 3 2 3"`, p.at(0, p.v.Low), p.at(0, p.v.High))

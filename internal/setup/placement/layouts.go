@@ -9,13 +9,13 @@ import (
 
 const radiansPerDeg = math.Pi / 180
 
-// offerShapes is for a gantry: the set's own shape, rows and triangles, turned every way.
-func (s *search) offerShapes() {
+// addShapes is for a gantry: the set's own shape, rows and triangles, turned every way.
+func (s *search) addShapes() {
 	var within places
 	for peg, p := range s.now {
 		within[peg] = complex(inside(s.reach.XMM, spareMM).Nearest(real(p)), inside(s.reach.YMM, spareMM).Nearest(imag(p)))
 	}
-	s.offer(within, s.feetWithin(s.reach.ZMM), 3)
+	s.add(within, s.feetWithin(s.reach.ZMM), 3)
 
 	shapes := []places{s.now}
 	for _, spacingMM := range s.spacings() {
@@ -40,7 +40,7 @@ func (s *search) offerShapes() {
 	}
 }
 
-// slideIn offers the shape as near to the set's present place as the travel allows.
+// slideIn adds the shape as near to the set's present place as the travel allows.
 func (s *search) slideIn(shape places) {
 	x, y := kinematics.Empty(), kinematics.Empty()
 	var wanted complex128
@@ -55,15 +55,15 @@ func (s *search) slideIn(shape places) {
 		return
 	}
 	shift := complex(inside(shiftX, spareMM).Nearest(math.Round(real(wanted))), inside(shiftY, spareMM).Nearest(math.Round(imag(wanted))))
-	s.offer(places{shape[0] + shift, shape[1] + shift, shape[2] + shift}, feet, 3)
+	s.add(places{shape[0] + shift, shape[1] + shift, shape[2] + shift}, feet, 3)
 }
 
-// offerArcs is for a machine that swings. Its errors and its reach depend only
+// addArcs is for a machine that swings. Its errors and its reach depend only
 // on the distance from the axis and the height, so the pegs share the best of those.
-func (s *search) offerArcs() {
+func (s *search) addArcs() {
 	r := s.reach
 	if r.IsCircle() {
-		s.offerOnCircle(r.OutMM.Low, s.feetWithin(r.ZMM))
+		s.addOnCircle(r.OutMM.Low, s.feetWithin(r.ZMM))
 		return
 	}
 	set := s.rig.Set
@@ -85,12 +85,12 @@ func (s *search) offerArcs() {
 			if zMM != set.PegsMM[1].Z {
 				zMM = math.Round(2*zMM) / 2
 			}
-			s.offerOnCircle(outMM, kinematics.Span{Low: zMM, High: zMM})
+			s.addOnCircle(outMM, kinematics.Span{Low: zMM, High: zMM})
 		}
 	}
 }
 
-func (s *search) offerOnCircle(outMM float64, feetMM kinematics.Span) {
+func (s *search) addOnCircle(outMM float64, feetMM kinematics.Span) {
 	const decimals = 2
 	r := s.reach
 	// Rounding must not take a peg past the end of the swing, or nearer to its neighbour.
@@ -103,7 +103,7 @@ func (s *search) offerOnCircle(outMM float64, feetMM kinematics.Span) {
 	}
 	at := func(a, b, c float64) places { return places{r.Place(a, outMM), r.Place(b, outMM), r.Place(c, outMM)} }
 	within := inside(travel, spareDeg).Nearest
-	s.offer(at(within(nowDeg[0]), within(nowDeg[1]), within(nowDeg[2])), feetMM, decimals)
+	s.add(at(within(nowDeg[0]), within(nowDeg[1]), within(nowDeg[2])), feetMM, decimals)
 
 	for _, spacingMM := range s.spacings() {
 		apartDeg := 2*math.Asin(spacingMM/2/outMM)/radiansPerDeg + slackDeg
@@ -119,7 +119,7 @@ func (s *search) offerOnCircle(outMM float64, feetMM kinematics.Span) {
 			middleDegs = append(middleDegs, inside(middles, spareDeg).Nearest(awayDeg), middles.Nearest(awayDeg))
 		}
 		for _, deg := range middleDegs {
-			s.offer(at(deg-apartDeg, deg, deg+apartDeg), feetMM, decimals)
+			s.add(at(deg-apartDeg, deg, deg+apartDeg), feetMM, decimals)
 		}
 	}
 }

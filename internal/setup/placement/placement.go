@@ -29,24 +29,24 @@ func Find(rig *configs.Rig, capabilities func(*configs.Rig) driver.Capabilities,
 	s := &search{rig: rig, reach: kinematics.For(rig.Machine).Reach(capabilities(rig))}
 	s.measureSet()
 	if s.reach.Swings {
-		s.offerArcs()
+		s.addArcs()
 	} else {
-		s.offerShapes()
+		s.addShapes()
 	}
-	slices.SortStableFunc(s.offers, func(a, b offer) int { return cmp.Compare(a.cost, b.cost) })
+	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.cost, b.cost) })
 
 	var nearest *planner.Budget
 	var refusal error
 	plans, leastShortMM := 0, math.Inf(1)
 	rings := map[[2]float64]shortfall{}
-	for _, o := range slices.Compact(s.offers) {
+	for _, c := range slices.Compact(s.candidates) {
 		// A machine is as inexact all round a ring, so one place there shows which others can do no better.
-		ring := s.ringOf(o.pegs)
-		if rings[ring].at(o.spacingMM) >= leastShortMM {
+		ring := s.ringOf(c.pegs)
+		if rings[ring].at(c.spacingMM) >= leastShortMM {
 			continue
 		}
 		moved := *rig
-		moved.Set.PegsMM = o.pegs
+		moved.Set.PegsMM = c.pegs
 		caps := capabilities(&moved)
 		budget, err := planner.BudgetOf(&moved, caps, solution)
 		if err != nil {
@@ -55,13 +55,13 @@ func Find(rig *configs.Rig, capabilities func(*configs.Rig) driver.Capabilities,
 		}
 		if budget.Err() != nil {
 			rings[ring] = shortfallOf(budget)
-			if shortMM := rings[ring].at(o.spacingMM); shortMM < leastShortMM {
+			if shortMM := rings[ring].at(c.spacingMM); shortMM < leastShortMM {
 				nearest, leastShortMM = &budget, shortMM
 			}
 			continue
 		}
 		if _, refusal = planner.New(&moved, caps, solution, planner.Options{}); refusal == nil {
-			return &o.pegs, adviseMove(rig.Set.PegsMM, o.pegs)
+			return &c.pegs, adviseMove(rig.Set.PegsMM, c.pegs)
 		}
 		if plans++; plans == mostPlans {
 			break

@@ -26,7 +26,7 @@ type search struct {
 	// spacingMM is the least distance between two pegs, and liftMM from a foot to the clear height.
 	spacingMM, liftMM float64
 	now               places
-	offers            []offer
+	candidates        []candidate
 	// tallestMM is the most lift that was seen anywhere.
 	tallestMM float64
 }
@@ -38,7 +38,7 @@ func (p places) spacingMM() float64 {
 	return min(cmplx.Abs(p[0]-p[1]), cmplx.Abs(p[1]-p[2]), cmplx.Abs(p[2]-p[0]))
 }
 
-type offer struct {
+type candidate struct {
 	pegs            configs.Pegs
 	spacingMM, cost float64
 }
@@ -71,13 +71,13 @@ func (s *search) feetWithin(heights kinematics.Span) kinematics.Span {
 	return kinematics.Span{Low: heights.Low - s.rig.Set.DiscThicknessMM, High: heights.High - s.liftMM}
 }
 
-// offer notes a placement, with each foot at its present height if the
+// add notes a placement, with each foot at its present height if the
 // span allows, and otherwise well inside that. It is rounded to so many decimals.
-func (s *search) offer(at places, feetMM kinematics.Span, decimals int) {
+func (s *search) add(at places, feetMM kinematics.Span, decimals int) {
 	if feetMM.Width() < -1e-9 {
 		return
 	}
-	var o offer
+	var c candidate
 	var movedMM, raisedMM float64
 	for peg, was := range s.rig.Set.PegsMM {
 		zMM := was.Z
@@ -85,28 +85,28 @@ func (s *search) offer(at places, feetMM kinematics.Span, decimals int) {
 			zMM = inside(feetMM, spareLiftMM).Nearest(zMM)
 		}
 		foot := configs.Point{X: words.Round(real(at[peg]), decimals), Y: words.Round(imag(at[peg]), decimals), Z: words.Round(zMM, 3)}
-		o.pegs[peg], at[peg] = foot, kinematics.Flat(foot)
+		c.pegs[peg], at[peg] = foot, kinematics.Flat(foot)
 		movedMM += cmplx.Abs(at[peg] - s.now[peg])
 		// The table may be in the way of lowering a set.
 		raisedMM += max(foot.Z-was.Z, 3*(was.Z-foot.Z))
 	}
-	if o.spacingMM = at.spacingMM(); o.spacingMM < s.spacingMM-1e-9 {
+	if c.spacingMM = at.spacingMM(); c.spacingMM < s.spacingMM-1e-9 {
 		return
 	}
 	// Sliding a set is easier than building it a plinth, and one that keeps its
 	// shape can keep its base. Stacks that all but touch are a last resort.
 	// Room at the ends is worth more than the sliding of all three pegs that gains it.
-	o.cost = movedMM + 3*raisedMM + 4*s.crampedMM(at)
+	c.cost = movedMM + 3*raisedMM + 4*s.crampedMM(at)
 	for peg := range at {
 		if next := (peg + 1) % 3; math.Abs(cmplx.Abs(at[peg]-at[next])-cmplx.Abs(s.now[peg]-s.now[next])) > 0.1 {
-			o.cost += s.spacingMM
+			c.cost += s.spacingMM
 			break
 		}
 	}
-	if o.spacingMM < min(1.02*s.spacingMM, max(s.now.spacingMM(), 1.01*s.spacingMM)) {
-		o.cost += 10 * s.spacingMM
+	if c.spacingMM < min(1.02*s.spacingMM, max(s.now.spacingMM(), 1.01*s.spacingMM)) {
+		c.cost += 10 * s.spacingMM
 	}
-	s.offers = append(s.offers, o)
+	s.candidates = append(s.candidates, c)
 }
 
 // crampedMM is how much of spareMM a placement lacks, along each axis or round the swing.

@@ -33,7 +33,7 @@ func newCanvas(width, height, discs int) *canvas {
 func (c *canvas) width() int { return len(c.rows[0]) }
 
 // column is the centre of the left, middle or right third.
-func (c *canvas) column(third int) int { return c.width()/3*third + c.width()/6 }
+func (c *canvas) column(slot int) int { return c.width()/3*slot + c.width()/6 }
 
 func (c *canvas) write(x, y int, text string, disc int) {
 	for _, char := range text {

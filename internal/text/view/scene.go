@@ -18,8 +18,8 @@ import (
 type scene struct {
 	set  configs.Set
 	plan *planner.Plan
-	// third is each peg's place in that row.
-	third [3]int
+	// slot is each peg's place in that row.
+	slot [3]int
 	// The drawing spans these heights. A tool that is higher is drawn at the top.
 	floorMM, ceilingMM float64
 }
@@ -35,26 +35,26 @@ func newScene(rig *configs.Rig, plan *planner.Plan) *scene {
 	if feet[0].Y == feet[1].Y && feet[1].Y == feet[2].Y {
 		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(feet[a].X, feet[b].X) })
 	}
-	for third, peg := range order {
-		s.third[peg] = third
+	for slot, peg := range order {
+		s.slot[peg] = slot
 	}
 	return s
 }
 
 func apartMM(a, b configs.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
 
-func (s *scene) thirdNearest(pose configs.Point) float64 {
+func (s *scene) nearestSlot(pose configs.Point) float64 {
 	nearest := 0
 	for peg, foot := range s.set.PegsMM {
 		if apartMM(pose, foot) < apartMM(pose, s.set.PegsMM[nearest]) {
 			nearest = peg
 		}
 	}
-	return float64(s.third[nearest])
+	return float64(s.slot[nearest])
 }
 
 // tool says where the command has the tool at this time: how far along the
-// row of pegs, in thirds, and how high.
+// row of pegs, in slots, and how high.
 func (s *scene) tool(p control.Progress, now time.Duration) (across, zMM float64) {
 	stroke := p.Command.Stroke
 	if p.Command.Kind == "" {
@@ -62,12 +62,12 @@ func (s *scene) tool(p control.Progress, now time.Duration) (across, zMM float64
 	}
 	start := s.plan.Pose(p.Joints)
 	if stroke == nil {
-		return s.thirdNearest(start), start.Z
+		return s.nearestSlot(start), start.Z
 	}
 	pose, end := s.plan.Pose(stroke.At(now-p.Started)), s.plan.Pose(stroke.End())
-	across = s.thirdNearest(start)
+	across = s.nearestSlot(start)
 	if goneMM := apartMM(start, pose); goneMM > 0 {
-		across += (s.thirdNearest(end) - across) * goneMM / (goneMM + apartMM(pose, end))
+		across += (s.nearestSlot(end) - across) * goneMM / (goneMM + apartMM(pose, end))
 	}
 	return across, pose.Z
 }
@@ -86,7 +86,7 @@ func (s *scene) draw(p control.Progress, now time.Duration, width, height int) *
 	c.write(0, rail, strings.Repeat("━", c.width()), 0)
 	c.write(0, 1, strings.Repeat("▀", c.width()), 0)
 	for peg := range puzzle.Peg(3) {
-		x, foot := c.column(s.third[peg]), s.set.PegsMM[peg]
+		x, foot := c.column(s.slot[peg]), s.set.PegsMM[peg]
 		c.write(x, 0, peg.String(), 0)
 		for y := 2; y <= rowUnder(foot.Z+s.set.PegHeightMM); y++ {
 			if c.write(x, y, "│", 0); y <= rowUnder(foot.Z) {

@@ -9,14 +9,14 @@ import (
 	"hanoibot/planner/puzzle"
 )
 
-// survey plans every distinct stroke of the run, and adds up its time, without
+// planStrokes plans every distinct stroke of the run, and adds up its time, without
 // walking the moves.
-func (p *Plan) survey() error {
+func (p *Plan) planStrokes() error {
 	transfers := p.solution.Transfers()
 	if len(transfers) == 0 {
 		return nil
 	}
-	s := surveyor{Plan: p, towers: make(map[uint64]float64, 256)}
+	s := strokePlanner{Plan: p, towers: make(map[uint64]float64, 256)}
 	start := heightsOf(p.solution.From())
 	stacks := start
 	for i, t := range transfers {
@@ -44,7 +44,7 @@ func (p *Plan) survey() error {
 		return fmt.Errorf("from home to %v: %w", first, err)
 	}
 	// The last test lift comes after the last release.
-	end := spot{last, stacks.on(last), true}
+	end := stackTop{last, stacks.on(last), true}
 	p.solveS -= s.testLiftS(end)
 	_, raised := p.jointsAt(end)
 	if p.retreat, err = p.StrokeToPark(raised); err != nil {
@@ -62,14 +62,14 @@ type tower struct {
 	heights  heights
 }
 
-type surveyor struct {
+type strokePlanner struct {
 	*Plan
 	towers map[uint64]float64 // by key
 	err    error              // the first
 }
 
 // towerS is the time from a tower's first grip to the end of its last release.
-func (s *surveyor) towerS(t tower) float64 {
+func (s *strokePlanner) towerS(t tower) float64 {
 	if t.discs == 1 {
 		return s.moveS(1, t.from, t.to, t.heights)
 	}
@@ -89,13 +89,13 @@ func (s *surveyor) towerS(t tower) float64 {
 	return total
 }
 
-func (s *surveyor) moveS(disc int, from, to puzzle.Peg, before heights) float64 {
-	holdS := s.jawsS(disc) + s.rig.Tool.GripS + s.testLiftS(spot{from, before.on(from), false}) + s.strokeS(disc, from, to, before)
+func (s *strokePlanner) moveS(disc int, from, to puzzle.Peg, before heights) float64 {
+	holdS := s.jawsS(disc) + s.rig.Tool.GripS + s.testLiftS(stackTop{from, before.on(from), false}) + s.strokeS(disc, from, to, before)
 	s.longestHoldS = max(s.longestHoldS, holdS)
-	return holdS + s.jawsS(disc) + s.rig.Tool.ReleaseS + s.testLiftS(spot{to, before.on(to) + 1, true})
+	return holdS + s.jawsS(disc) + s.rig.Tool.ReleaseS + s.testLiftS(stackTop{to, before.on(to) + 1, true})
 }
 
-func (s *surveyor) testLiftS(at spot) float64 {
+func (s *strokePlanner) testLiftS(at stackTop) float64 {
 	if !s.caps.SensesGrip {
 		return 0
 	}
@@ -111,13 +111,13 @@ func (s *surveyor) testLiftS(at spot) float64 {
 	return lift.up.Duration().Seconds()
 }
 
-func (s *surveyor) fail(err error) {
+func (s *strokePlanner) fail(err error) {
 	if s.err == nil {
 		s.err = err
 	}
 }
 
-func (s *surveyor) strokeS(disc int, from, to puzzle.Peg, before heights) float64 {
+func (s *strokePlanner) strokeS(disc int, from, to puzzle.Peg, before heights) float64 {
 	r := s.route(disc, from, to, before)
 	stroke, known := s.strokes[r]
 	if !known {
