@@ -34,12 +34,12 @@ export function drawMachine(world, moment) {
 }
 
 /**
- * The height of the table. A frame's z = 0 may lie as high as an arm's shoulder.
+ * The height of the table. A frame's z = 0 may lie as high as a shoulder that no lift carries.
  * @param {Rig} rig
  * @param {Point | undefined} shoulder
  */
 export function floorHeightMM(rig, shoulder) {
-  const underBase = shoulder ? shoulder[2] - 0.4 * baseDiameterMM(rig) : 0;
+  const underBase = shoulder && !joint(rig, "z") ? shoulder[2] - 0.4 * baseDiameterMM(rig) : 0;
   const lowestFoot = Math.min(...rig.set.pegs_mm.map((foot) => foot[2]));
   return Math.min(0, underBase, lowestFoot);
 }
