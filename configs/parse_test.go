@@ -35,7 +35,8 @@ func TestFilesThatReadAsTheDeskRig(t *testing.T) {
 		"CR":                    strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16 LE":             inUTF16(binary.LittleEndian, "\ufeff"+windows),
 		"UTF-16 BE":             inUTF16(binary.BigEndian, "\ufeff"+windows),
-		"UTF-16 with no BOM":    inUTF16(binary.LittleEndian, windows),
+		"BOM and a bad comment": "\ufeff# \xd1\xf2\xee\xeb\n" + desk(t, "80]", "80] # \xec\xec"),
+		"CR CR LF":              strings.ReplaceAll(clean, "\n", "\r\r\n"),
 		"Windows-1252 comment":  "# \xd8 80 mm \x96 caf\xe9\n" + clean,
 		"Ctrl-Z":                windows + "\x1a",
 		"no last newline":       strings.TrimSpace(clean),
@@ -65,7 +66,7 @@ func TestNameIsKept(t *testing.T) {
 		`"Zoë’s “rig” #2, 6,5 − [a]"`: "Zoë’s “rig” #2, 6,5 − [a]",
 		`"a \"b\" # \\"`:              `a "b" # \`,
 		`'''a 'b'''' # c`:             "a 'b'",
-		"\"caf\xe9\"":                 "café",
+		"\"Стол \ufffd\"":             "Стол \ufffd",
 	} {
 		if rig, err := Parse("r", []byte(desk(t, `"Desk gantry"`, typed))); err != nil || rig.Name != want {
 			t.Errorf("%s: got %+v, %v", typed, rig, err)
@@ -148,6 +149,13 @@ func TestOneSlipIsOneFault(t *testing.T) {
 		{"Desk gantry", `a\nG28`, "r:2: name: *control character U+000A"},
 		{"Desk gantry", "a\x1b[2J", "r:2: name: *control character"},
 		{"Desk gantry", "a\u202eb", "r:2: name: *control character U+202E"},
+		{"Desk gantry", "\xd1\xf2\xee\xeb", "r:2: name: the byte 0xd1 is not UTF-8*save the file as UTF-8"},
+		{"= 66", "= 66\xa0", "r:9: set.peg_height_mm: the byte 0xa0 is not UTF-8"},
+		{"grip_s =", "grip_s\xa0=", "r:15: tool.grip_s: the byte 0xa0 is not UTF-8"},
+		{deskDiscs, "[26, # \xe9\n\xa032]", "r:6: set.disc_diameters_mm: the byte 0xa0 is not UTF-8"},
+		{"Desk gantry", `C:\Users`, "r:2: name: a backslash"},
+		{`"magnet"`, "\"magnet\r", "r:13: tool.kind: *never closed"},
+		{"min_mm = 0,", "min_mm 0,", "r:24: machine.x: *'='"},
 		{"Desk gantry", "a\x00", "r:2: this is not a text file"},
 	} {
 		t.Run(tc.want, func(t *testing.T) {
@@ -155,6 +163,11 @@ func TestOneSlipIsOneFault(t *testing.T) {
 			wantFaults(t, err, tc.want)
 		})
 	}
+}
+
+func TestUTF16NeedsItsByteOrderMark(t *testing.T) {
+	_, err := Parse("r", []byte(inUTF16(binary.LittleEndian, desk(t))))
+	wantFaults(t, err, "r:1: this is not a text file*UTF-8")
 }
 
 func TestEmptyFile(t *testing.T) {

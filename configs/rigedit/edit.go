@@ -3,14 +3,16 @@
 package rigedit
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"hanoibot/configs"
-	"hanoibot/internal/text/words"
-	"hanoibot/planner/puzzle"
+	"hanoibot/configs/internal/document"
 )
 
 // Change gives a key its new value.
@@ -22,14 +24,17 @@ type Change struct {
 	List  bool
 }
 
+// decimal writes a measure to a thousandth. Adding 0 turns -0 into 0.
+func decimal(x float64) string { return strconv.FormatFloat(math.Round(x*1000)/1000+0, 'f', -1, 64) }
+
 // Number is a change to one number.
-func Number(key string, x float64) Change { return Change{Key: key, Items: []string{words.Decimal(x)}} }
+func Number(key string, x float64) Change { return Change{Key: key, Items: []string{decimal(x)}} }
 
 // Numbers is a change to a list of at least one number.
 func Numbers(key string, xs ...float64) Change {
 	c := Change{Key: key, List: true}
 	for _, x := range xs {
-		c.Items = append(c.Items, words.Decimal(x))
+		c.Items = append(c.Items, decimal(x))
 	}
 	return c
 }
@@ -38,7 +43,7 @@ func Numbers(key string, xs ...float64) Change {
 func Pegs(key string, pegs configs.Pegs) Change {
 	var feet []string
 	for peg, foot := range pegs {
-		feet = append(feet, Numbers(puzzle.Peg(peg).String(), foot.X, foot.Y, foot.Z).String())
+		feet = append(feet, Numbers("ABC"[peg:peg+1], foot.X, foot.Y, foot.Z).String())
 	}
 	return Change{Key: key, Items: []string{"{ " + strings.Join(feet, ", ") + " }"}}
 }
@@ -71,132 +76,121 @@ func (c Change) String() string { return c.Key + " = " + c.toml() }
 // Apply returns the file with the changes made. A value is replaced where it
 // stands, and a key that is missing is added to its table.
 func Apply(file []byte, changes ...Change) ([]byte, error) {
-	d := document{encoding: detect(file)}
-	d.chars = d.decode(file)
+	d := draft{document.Decode(file)}
 	for _, change := range changes {
-		entries, err := scan(d.chars)
+		entries, err := document.Locate(d.text)
 		if err != nil {
 			return nil, err
 		}
 		path := strings.Split(change.Key, ".")
-		if i := slices.IndexFunc(entries, func(e entry) bool { return !e.header && slices.Equal(e.path, path) }); i >= 0 {
-			d.replace(entries[i].value, change)
+		if i := slices.IndexFunc(entries, func(e document.Entry) bool { return !e.Header && slices.Equal(e.Path, path) }); i >= 0 {
+			d.replace(entries[i], change)
 		} else if err := d.add(entries, path, change.toml()); err != nil {
 			return nil, err
 		}
 	}
-	var edited []byte
-	for _, c := range d.chars {
-		edited = append(edited, c.raw...)
-	}
-	return edited, nil
+	return document.Encode(d.text, file), nil
 }
 
-type document struct {
-	encoding
-	chars []char
-}
+// draft is the text that is being edited.
+type draft struct{ text string }
 
-func (d *document) put(at span, text string) {
-	d.chars = slices.Replace(d.chars, at.start, at.end, d.encode(text)...)
-}
+func (d *draft) put(start, end int, text string) { d.text = d.text[:start] + text + d.text[end:] }
 
-func (d *document) insert(at int, text string) { d.put(span{at, at}, text) }
+func (d *draft) insert(at int, text string) { d.put(at, at, text) }
 
 // replace changes a list item by item, from its end, so that the comments in it stay.
-func (d *document) replace(old value, change Change) {
-	if !change.List || d.chars[old.start].r != '[' || len(old.items) == 0 {
-		d.respell(old.span, change.toml())
+func (d *draft) replace(old document.Entry, change Change) {
+	if !change.List || len(old.Items) == 0 {
+		d.respell(old.Span, change.toml())
 		return
 	}
-	kept := min(len(old.items), len(change.Items))
-	for i := len(old.items) - 1; i >= kept; i-- {
-		d.remove(old.items[i-1].end, old.items[i].span)
+	kept := min(len(old.Items), len(change.Items))
+	for i := len(old.Items) - 1; i >= kept; i-- {
+		d.remove(old.Items[i-1].End, old.Items[i])
 	}
 	if more := change.Items[kept:]; len(more) > 0 {
 		// The loader takes commas that are spaced in two ways for decimal ones.
 		comma := ", "
-		if kept > 1 && text(d.chars, span{old.items[0].end, old.items[1].start}) == "," {
+		if kept > 1 && d.text[old.Items[0].End:old.Items[1].Start] == "," {
 			comma = ","
 		}
-		d.insert(old.items[kept-1].end, comma+strings.Join(more, comma))
+		d.insert(old.Items[kept-1].End, comma+strings.Join(more, comma))
 	}
 	for i := kept - 1; i >= 0; i-- {
-		d.respell(old.items[i].span, change.Items[i])
+		d.respell(old.Items[i], change.Items[i])
 	}
 }
 
 // respell leaves a number that has not changed as it was typed.
-func (d *document) respell(at span, toml string) {
-	old, oldErr := strconv.ParseFloat(text(d.chars, at), 64)
+func (d *draft) respell(at document.Span, toml string) {
+	old, oldErr := strconv.ParseFloat(document.AsSeen(d.text[at.Start:at.End]), 64)
 	if x, err := strconv.ParseFloat(toml, 64); err != nil || oldErr != nil || x != old {
-		d.put(at, toml)
+		d.put(at.Start, at.End, toml)
 	}
 }
 
+var throughComma = regexp.MustCompile(`^(?:[^#,]|#[^\r\n]*[\r\n])*,`)
+
 // remove takes out an item, and the comma that parts it from the item which ends at after.
-func (d *document) remove(after int, item span) {
-	if !strings.Contains(text(d.chars, span{after, item.start}), "#") {
-		d.put(span{after, item.end}, "")
+func (d *draft) remove(after int, item document.Span) {
+	between := d.text[after:item.Start]
+	if !strings.Contains(between, "#") {
+		d.put(after, item.End, "")
 		return
 	}
-	d.put(item, "")
-	s := scanner{chars: d.chars, at: after}
-	if s.skipBlank(); s.peek() == ',' {
-		d.put(span{s.at, s.at + 1}, "")
-	}
+	comma := len(throughComma.FindString(between)) - 1
+	d.put(after, item.End, between[:comma]+between[comma+1:])
 }
 
 // add writes a key after its nearest relative that can have it as a neighbour.
-func (d *document) add(entries []entry, path []string, toml string) error {
+func (d *draft) add(entries []document.Entry, path []string, toml string) error {
 	line := func(under int) string { return strings.Join(path[under:], ".") + " = " + toml }
-	var best *entry
+	var best *document.Entry
 	bestShared := 0
-	for i := range entries {
-		e := &entries[i]
+	for i, e := range entries {
 		shared := 0
-		for shared < min(len(e.path), len(path)) && e.path[shared] == path[shared] {
+		for shared < min(len(e.Path), len(path)) && e.Path[shared] == path[shared] {
 			shared++
 		}
 		switch {
 		case shared == len(path):
 			return fmt.Errorf("%s is a table; write it as one value", strings.Join(path, "."))
-		case shared == len(e.path) && !e.header && d.chars[e.start].r != '{':
-			return fmt.Errorf("%s is not a table; write it with a name for each value", strings.Join(e.path, "."))
-		case shared == len(e.path) && !e.header && len(e.items) == 0:
-			d.insert(e.start+1, " "+line(shared)+" ")
+		case shared == len(e.Path) && !e.Header && d.text[e.Start] != '{':
+			return fmt.Errorf("%s is not a table; write it with a name for each value", strings.Join(e.Path, "."))
+		case shared == len(e.Path) && !e.Header && (i == 0 || entries[i-1].End < e.Start): // The braces are empty.
+			d.insert(e.Start+1, " "+line(shared)+" ")
 			return nil
-		case shared < e.under, shared == 0 && len(path) > 1:
-		case best == nil || shared > bestShared || shared == bestShared && e.under >= best.under:
-			best, bestShared = e, shared
+		case shared < e.Under, shared == 0 && len(path) > 1:
+		case best == nil || shared > bestShared || shared == bestShared && e.Under >= best.Under:
+			best, bestShared = &entries[i], shared
 		}
 	}
-	newline := d.newline()
+	newline := cmp.Or(lineEnding.FindString(d.text), "\n")
 	switch {
-	case best != nil && best.isInline:
-		d.insert(best.end, ", "+line(best.under))
+	case best != nil && best.Inline:
+		d.insert(best.End, ", "+line(best.Under))
 	case best != nil:
-		indent := text(d.chars, span{best.lineStart, best.keyStart})
-		d.insert(lineEnd(d.chars, best.end), newline+indent+line(best.under))
+		indent := d.text[d.lineStart(best.KeyStart):best.KeyStart]
+		d.insert(d.lineEnd(best.End), newline+indent+line(best.Under))
 	case len(entries) == 0:
 		return fmt.Errorf("the file is empty, and has no place for %s", strings.Join(path, "."))
 	case len(path) == 1:
-		d.insert(entries[0].lineStart, line(0)+newline)
+		d.insert(d.lineStart(entries[0].KeyStart), line(0)+newline)
 	default:
 		header := "[" + strings.Join(path[:len(path)-1], ".") + "]"
-		d.insert(lineEnd(d.chars, entries[len(entries)-1].end), newline+newline+header+newline+line(len(path)-1))
+		d.insert(d.lineEnd(entries[len(entries)-1].End), newline+newline+header+newline+line(len(path)-1))
 	}
 	return nil
 }
 
-// newline is the file's first line ending.
-func (d *document) newline() string {
-	at := lineEnd(d.chars, 0)
-	rest := text(d.chars, span{at, min(at+3, len(d.chars))})
-	for _, ending := range []string{"\r\r\n", "\r\n", "\r"} {
-		if strings.HasPrefix(rest, ending) {
-			return ending
-		}
+var lineEnding = regexp.MustCompile(`\r?\r?\n|\r`)
+
+func (d *draft) lineStart(at int) int { return len(strings.TrimRight(d.text[:at], " \t")) }
+
+func (d *draft) lineEnd(at int) int {
+	if length := strings.IndexAny(d.text[at:], "\r\n"); length >= 0 {
+		return at + length
 	}
-	return "\n"
+	return len(strings.TrimSuffix(d.text, "\x1a")) // A Ctrl-Z has to stay last.
 }

@@ -5,17 +5,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"hanoibot/configs"
+	"hanoibot/configs/internal/document"
+	"hanoibot/configs/internal/fault"
+	"hanoibot/internal/files"
 )
-
-// readLimit is a byte more than the loader takes, so that it sees a file to be too large.
-const readLimit = 1<<20 + 1
 
 // File is a rig file as it was when it was opened.
 type File struct {
@@ -30,11 +30,10 @@ func Open(path string) (*File, error) {
 		return nil, fmt.Errorf("%[1]s is a preset, which cannot be changed; make a file of your own with "+
 			"\"hanoi init --machine %[1]s mine.toml\", and give -c mine.toml", path)
 	}
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, fmt.Errorf("%q is not an ordinary file, so it cannot be changed; give -c a rig file", path)
 	}
-	text, err := read(path)
+	text, err := files.ReadStart(path)
 	if err != nil {
 		_, loadErr := configs.Load(path) // It knows the remedies.
 		return nil, cmp.Or(loadErr, err)
@@ -45,13 +44,12 @@ func Open(path string) (*File, error) {
 	return &File{path, text}, nil
 }
 
-func read(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, readLimit))
+// IsRig reports whether a file was meant as a rig, however many mistakes it has.
+func IsRig(file []byte) bool {
+	top := document.Parse(file, new(fault.List))
+	return slices.ContainsFunc([]string{"set", "motion", "machine"}, func(key string) bool {
+		return top.Get(key) != nil && top.Get(key).Type == document.Table
+	})
 }
 
 // Edited returns the rig that the changes make, or all its faults.
@@ -70,12 +68,10 @@ func (f *File) Save(changes []Change) error {
 		return err
 	}
 	text, _ := Apply(f.Text, changes...) // Edited has just done the same.
-	return replace(f.Path, text, func() error {
-		if now, err := read(f.Path); err != nil || !bytes.Equal(now, f.Text) {
-			return errors.New("it has been changed or removed since it was read, and is left as it is")
-		}
-		return nil
-	})
+	if now, err := files.ReadStart(f.Path); err != nil || !bytes.Equal(now, f.Text) {
+		return fmt.Errorf("saving %q: it has been changed or removed since it was read, and is left as it is", f.Path)
+	}
+	return Overwrite(f.Path, text)
 }
 
 // SaveBeside writes the changed rig, sound or not, to a new file beside this one, and returns its name.
@@ -98,7 +94,8 @@ func Create(path string, text []byte) error {
 	if err != nil {
 		return err
 	}
-	if err = finish(file, text); err != nil {
+	// The empty file holds the name, which a rename alone would take from any other.
+	if err = errors.Join(file.Close(), Overwrite(path, text)); err != nil {
 		_ = os.Remove(path)
 	}
 	return err
@@ -106,28 +103,21 @@ func Create(path string, text []byte) error {
 
 // Overwrite replaces a file in one step, and keeps its mode and the links to it.
 func Overwrite(path string, text []byte) error {
-	return replace(path, text, func() error { return nil })
+	if err := Writable(path); err != nil {
+		return err
+	}
+	if err := files.Replace(files.Target(path), text, 0o666); err != nil {
+		return fmt.Errorf("saving %q: %w", path, err)
+	}
+	return nil
 }
 
 // Writable says why a file that exists cannot be replaced, or returns nil.
 func Writable(path string) error {
-	_, temporary, err := stage(path)
-	if err != nil {
-		return err
+	cannot := func(err error) error {
+		return fmt.Errorf("%q cannot be changed: %w; make it and its folder writable, or use a copy", path, err)
 	}
-	return errors.Join(temporary.Close(), os.Remove(temporary.Name()))
-}
-
-// stage makes an empty file like the one that the path leads to, in the same folder.
-func stage(path string) (target string, temporary *os.File, err error) {
-	cannot := func(err error) (string, *os.File, error) {
-		return "", nil, fmt.Errorf("%q cannot be changed: %w; make it and its folder writable, or use a copy", path, err)
-	}
-	if target, err = filepath.EvalSymlinks(path); err != nil {
-		return cannot(err)
-	}
-	info, err := os.Stat(target)
-	switch {
+	switch info, err := os.Stat(path); {
 	case err != nil:
 		return cannot(err)
 	case !info.Mode().IsRegular():
@@ -136,39 +126,9 @@ func stage(path string) (target string, temporary *os.File, err error) {
 		// Renaming would get round that.
 		return cannot(errors.New("it is read-only"))
 	}
-	if temporary, err = os.CreateTemp(filepath.Dir(target), ".hanoi-*"); err != nil {
+	trial, err := os.CreateTemp(filepath.Dir(files.Target(path)), ".hanoi-*")
+	if err != nil {
 		return cannot(err)
 	}
-	// A file system without modes or owners, as on a Pi's boot partition, has none to keep.
-	keepOwner(temporary, info)
-	_ = temporary.Chmod(info.Mode().Perm())
-	return target, temporary, nil
-}
-
-// replace calls lastLook as late as it can, when only the renaming is left.
-func replace(path string, text []byte, lastLook func() error) error {
-	target, temporary, err := stage(path)
-	if err != nil {
-		return err
-	}
-	if err = finish(temporary, text); err == nil {
-		err = lastLook()
-	}
-	if err == nil {
-		err = os.Rename(temporary.Name(), target)
-	}
-	if err != nil {
-		_ = os.Remove(temporary.Name())
-		return fmt.Errorf("saving %q: %w", path, err)
-	}
-	// This makes the new name outlast a power cut, where folders can be synced.
-	if folder, err := os.Open(filepath.Dir(target)); err == nil {
-		_, _ = folder.Sync(), folder.Close()
-	}
-	return nil
-}
-
-func finish(file *os.File, text []byte) error {
-	_, err := file.Write(text)
-	return errors.Join(err, file.Sync(), file.Close())
+	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }

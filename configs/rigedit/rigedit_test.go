@@ -29,7 +29,12 @@ func TestApply(t *testing.T) {
 		{"decoys", "n = '''\n[set]\nh = 1''''\nm = \"\\\"#\"\n# h = 2\n[[set.x]]\nh = 3\n[set]\nh = 4 # h = 5", height,
 			"n = '''\n[set]\nh = 1''''\nm = \"\\\"#\"\n# h = 2\n[[set.x]]\nh = 3\n[set]\nh = 7 # h = 5"},
 		{"odd spaces", "\ufeff[set]\nh\u200b\u00a0=\u00a04\u00a0\n\x1a", height, "\ufeff[set]\nh\u200b\u00a0=\u00a07\u00a0\n\x1a"},
-		{"Windows-1252", "# 20\xb0\r[set]\rh\xa0= 4\r", height, "# 20\xb0\r[set]\rh\xa0= 7\r"},
+		{"not UTF-8", "# 20\xb0\r[set]\rh = 4 # \xc2\xfb\r", height, "# 20\xb0\r[set]\rh = 7 # \xc2\xfb\r"},
+		{"not UTF-8 after a BOM", "\ufeff[set] # \xe9\r\r\na = '\ufffd'\r\r\n", height, "\ufeff[set] # \xe9\r\r\na = '\ufffd'\r\r\nh = 7\r\r\n"},
+		{"before a Ctrl-Z", "[set]\x1a", height, "[set]\nh = 7\x1a"},
+		{"a mistyped value", "[set]\nh = 6,5 mm # h", height, "[set]\nh = 7 # h"},
+		{"a list of lists", "a = [1, [2]] # a", Numbers("a", 3), "a = [3] # a"},
+		{"a comma in a comment", "a = [1 # one, \xe9\n, 2]", Numbers("a", 1), "a = [1 # one, \xe9\n ]"},
 		{"longer", "a = [1,2]", Numbers("a", 1, 2, 3), "a = [1,2,3]"},
 		{"longer, on lines", "a = [\n1, # one\n2, # two\n]", Numbers("a", 1, 2, 3), "a = [\n1, # one\n2, 3, # two\n]"},
 		{"shorter", "a = [1, 2, 3]", Numbers("a", 4, 5), "a = [4, 5]"},
@@ -52,17 +57,15 @@ func TestApply(t *testing.T) {
 func TestUTF16StaysSo(t *testing.T) {
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		encode := func(text string) []byte { return rigtest.Must(binary.Append(nil, order, utf16.Encode([]rune(text)))) }
-		for _, start := range []string{"\ufeff", ""} {
-			got, err := Apply(encode(start+"# 🗼\r\na = 1\r\n"), Number("a", 22), Number("b", 3))
-			if err != nil || string(got) != string(encode(start+"# 🗼\r\na = 22\r\nb = 3\r\n")) {
-				t.Errorf("%v: got %q, %v", order, got, err)
-			}
+		got, err := Apply(encode("\ufeff# 🗼\r\na = 1\r\n"), Number("a", 22), Number("b", 3))
+		if err != nil || string(got) != string(encode("\ufeff# 🗼\r\na = 22\r\nb = 3\r\n")) {
+			t.Errorf("%v: got %q, %v", order, got, err)
 		}
 	}
 }
 
 func TestAnyTextIsEditedOrRefused(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "b", ".", " = ", "[", "]", "{", "}", ",", "\n", "#", `"`, "'", `\`, "1", "a = [1, 2]\n", "[a]\n"})
+	pieces := rapid.SampledFrom([]string{"a", "b", ".", " = ", "[", "]", "{", "}", ",", "\n", "#", `"`, "'", `\`, "1", "a = [1, 2]\n", "[a]\n", "\r", "\xe9", "\u200b"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
 		if got, err := Apply([]byte(text), Numbers("a.b", 77)); err == nil && !strings.Contains(string(got), "77") {

@@ -1,5 +1,5 @@
 // Package document turns a TOML file, as people really save and type it, into
-// a tree of values with their lines.
+// a tree of values with their lines, or says where its entries stand for an edit.
 //
 // It reads on after a mistake, so that one fault hides no other.
 package document

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -16,18 +15,18 @@ const maxDepth = 16
 // Parse returns the file's top table, with all that could be read of it. It
 // returns nil, and adds a fault, if the file is empty or is not text.
 func Parse(file []byte, faults *fault.List) *Node {
-	text := decodeText(file)
+	text := Decode(file)
 	if before, _, found := strings.Cut(text, "\x00"); found {
-		faults.Add(1+strings.Count(before, "\n"), "", "this is not a text file, as it has a NUL byte; save it as plain text in UTF-8")
+		faults.Add(1+strings.Count(lineEnds.Replace(before), "\n"), "", "this is not a text file, as it has a NUL byte; save it as plain text in UTF-8")
 		return nil
 	}
 	b := builder{faults: faults, root: &Node{Type: Table}}
 	b.current = table{node: b.root}
 	empty := true
-	for s := (scanner{rest: text, line: 1}); s.rest != "" && !faults.Full(); {
-		if next := s.next(); len(bytes.TrimSpace(next.text)) > 0 {
-			empty = false
-			b.add(next)
+	for s := range statements(text) {
+		empty = false
+		if b.add(s); faults.Full() {
+			break
 		}
 	}
 	if empty {
@@ -65,6 +64,11 @@ func (b *builder) add(s statement) {
 		b.faults.Add(s.line, b.salvage(), "brackets are nested more than %d deep; remove the extra ones", maxDepth)
 		return
 	}
+	// The text has no NUL of its own, so one can mark the place.
+	if before, _, found := strings.Cut(strings.ToValidUTF8(string(s.text), "\x00"), "\x00"); found {
+		b.faults.Add(b.lineAt(len(before)), b.salvage(), "the byte %#x is not UTF-8, and could stand for several letters; save the file as UTF-8", s.text[len(before)])
+		return
+	}
 	b.parser.Reset(s.text)
 	if !b.parser.NextExpression() {
 		b.refuseSyntax()
@@ -84,15 +88,12 @@ func (b *builder) lineAt(offset int) int {
 }
 
 func (b *builder) keys(expression *unstable.Node) (keys []string, line int) {
-	for parts := expression.Key(); parts.Next(); {
-		line = b.lineAt(int(parts.Node().Raw.Offset))
-		if len(keys) == maxDepth {
-			b.faults.Add(line, "", "a key is nested more than %d deep; remove the extra dots", maxDepth)
-			break
-		}
-		keys = append(keys, string(parts.Node().Data))
+	keys, keyEnd := keyParts(expression)
+	line = b.lineAt(keyEnd)
+	if len(keys) > maxDepth {
+		b.faults.Add(line, "", "a key is nested more than %d deep; remove the extra dots", maxDepth)
 	}
-	return keys, line
+	return keys[:min(len(keys), maxDepth)], line
 }
 
 // descend returns the table that keys lead to, and makes it if need be.
@@ -204,7 +205,7 @@ func (b *builder) items(array *unstable.Node, path string, line int) []*Node {
 		item.Spaced = start > 0 && b.statement.text[start-1] <= ' '
 		afterComma = -1
 		if child.Kind == unstable.Integer {
-			afterComma = start + int(child.Raw.Length) + 1
+			afterComma = end(child) + 1
 		}
 		items = append(items, item)
 	}

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"bytes"
+	"iter"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -12,17 +14,23 @@ import (
 type statement struct {
 	line int
 	text []byte
+	// source has an offset in the file for each byte of text. It is exact for
+	// the first and the last byte of a word, a string or a bracket.
+	source []int
 	// bare holds the offsets in text of the Bare values, which are put in
 	// quotes there so that the parser reads past them.
 	bare map[int]bool
 	// depth is how deeply its brackets nest.
 	depth int
+	// These say what the scanner saw to be wrong, should the parser refuse it.
+	openQuote, openBracket, badEscape bool
 }
 
 // scanner cuts a file into statements. The TOML parser stops at its first
 // error, so it is given one statement at a time.
 type scanner struct {
 	rest   string
+	offset int // of rest in the file
 	line   int
 	parser unstable.Parser
 
@@ -32,8 +40,26 @@ type scanner struct {
 	last      rune // the last character other than a space
 }
 
-// next returns the next statement, which is blank for a line with none.
-func (s *scanner) next() statement {
+// lineEnds makes every line end in LF, and moves no byte.
+var lineEnds = strings.NewReplacer("\r\r\n", " \r\n", "\r\n", "\r\n", "\r", "\n")
+
+// statements yields those of a text that are not blank.
+func statements(text string) iter.Seq[statement] {
+	return func(yield func(statement) bool) {
+		// The Windows command "copy" ends a file with Ctrl-Z.
+		s := scanner{rest: lineEnds.Replace(strings.TrimSuffix(text, "\x1a")), line: 1}
+		for s.rest != "" {
+			s.next()
+			s.statement.openBracket = len(s.open) > 0
+			if len(bytes.TrimSpace(s.statement.text)) > 0 && !yield(s.statement) {
+				return
+			}
+		}
+	}
+}
+
+// next reads the next statement, which is blank for a line with none.
+func (s *scanner) next() {
 	s.statement, s.open, s.wantValue = statement{line: s.line}, s.open[:0], false
 	for s.rest != "" {
 		r, size := utf8.DecodeRuneInString(s.rest)
@@ -41,12 +67,12 @@ func (s *scanner) next() statement {
 		case r == '\n':
 			s.take(size)
 			if !s.continues() {
-				return s.statement
+				return
 			}
-			s.write("\n")
+			s.write("\n", size)
 		case seen == ' ':
 			s.take(size)
-			s.write(" ")
+			s.write(" ", size)
 		case seen < 0:
 			s.take(size)
 		case r == '#':
@@ -56,21 +82,32 @@ func (s *scanner) next() statement {
 		case s.wantValue && !strings.ContainsRune("[]{},", r):
 			s.unquoted()
 		default:
-			s.write(s.take(size))
+			s.write(s.take(size), size)
 			s.follow(r)
 		}
 	}
-	return s.statement
 }
 
 func (s *scanner) take(size int) string {
 	taken := s.rest[:size]
-	s.rest = s.rest[size:]
+	s.rest, s.offset = s.rest[size:], s.offset+size
 	s.line += strings.Count(taken, "\n")
 	return taken
 }
 
-func (s *scanner) write(text string) { s.statement.text = append(s.statement.text, text...) }
+// write adds text to the statement, in place of the last size bytes that were taken.
+func (s *scanner) write(text string, size int) {
+	s.statement.text = append(s.statement.text, text...)
+	for range len(text) - 1 {
+		s.statement.source = append(s.statement.source, s.offset-size)
+	}
+	s.statement.source = append(s.statement.source, s.offset-1)
+}
+
+func (s *scanner) isValue(text string) bool {
+	s.parser.Reset([]byte("v=" + text))
+	return s.parser.NextExpression()
+}
 
 func (s *scanner) inside(bracket rune) bool {
 	return len(s.open) > 0 && s.open[len(s.open)-1] == bracket
@@ -125,12 +162,15 @@ func (s *scanner) quoted() {
 			end++
 		} else if strings.HasPrefix(s.rest[end:], quote) {
 			// The content of a triple-quoted string may itself end in quotes.
-			s.write(s.take(len(s.rest) - len(strings.TrimLeft(s.rest[end:], quote[:1]))))
+			text := s.take(len(s.rest) - len(strings.TrimLeft(s.rest[end:], quote[:1])))
+			s.write(text, len(text))
+			s.statement.badEscape = s.statement.badEscape || quote[0] == '"' && strings.Contains(text, `\`) && !s.isValue(text)
 			return
 		}
 	}
-	s.write(s.take(len(firstLine(s.rest))))
-	s.open = s.open[:0]
+	text := s.take(len(firstLine(s.rest)))
+	s.write(text, len(text))
+	s.open, s.statement.openQuote = s.open[:0], true
 }
 
 var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
@@ -141,19 +181,23 @@ func (s *scanner) unquoted() {
 	for end < len(s.rest) && !s.endsValue(end) {
 		end++
 	}
-	value := AsSeen(s.take(end))
+	typed := s.take(len(strings.TrimRightFunc(s.rest[:end], func(r rune) bool { return asSeen(r) == ' ' || asSeen(r) < 0 })))
+	value := AsSeen(typed)
 	s.follow('0')
-	s.parser.Reset([]byte("v=" + value))
+	if !utf8.ValidString(typed) {
+		s.write(typed, len(typed)) // It is refused for those bytes.
+		return
+	}
 	// With "=" in it, it is a value and the next key, and the parser's to refuse.
-	if s.parser.NextExpression() || strings.Contains(value, "=") {
-		s.write(value)
+	if s.isValue(value) || strings.Contains(value, "=") {
+		s.write(value, len(typed))
 		return
 	}
 	if s.statement.bare == nil {
 		s.statement.bare = map[int]bool{}
 	}
 	s.statement.bare[len(s.statement.text)] = true
-	s.write(`"` + escapes.Replace(value) + `"`)
+	s.write(`"`+escapes.Replace(value)+`"`, len(typed))
 }
 
 func (s *scanner) endsValue(at int) bool {
@@ -171,7 +215,7 @@ func (s *scanner) endsValue(at int) bool {
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
-	return line
+	return strings.TrimSuffix(line, "\r")
 }
 
 func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }

@@ -13,19 +13,34 @@ import (
 
 // refuseSyntax reports the statement that the parser could not read.
 func (b *builder) refuseSyntax() {
-	offset, message := 0, "it is not TOML"
-	if err, ok := errors.AsType[*unstable.ParserError](b.parser.Error()); ok {
-		offset, message = int(b.parser.Range(err.Highlight).Offset), err.Message
-	}
+	offset, message := stoppedAt(&b.parser)
 	text := string(b.statement.text)
 	// An unclosed bracket shows only after the blank lines that follow it.
 	line := b.lineAt(min(offset, len(strings.TrimRight(text, " \n"))))
-	b.faults.Add(line, b.salvage(), "%s", explainSyntax(text, offset, message))
+	b.faults.Add(line, b.salvage(), "%s", b.statement.explain(offset, message))
+}
+
+func stoppedAt(parser *unstable.Parser) (offset int, message string) {
+	if err, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
+		return int(parser.Range(err.Highlight).Offset), err.Message
+	}
+	return 0, "it is not TOML"
+}
+
+// lacksComma reports whether a comma at the offset would get the parser further.
+func lacksComma(text string, offset int) bool {
+	var parser unstable.Parser
+	if parser.Reset([]byte(text[:offset] + "," + text[offset:])); parser.NextExpression() {
+		return true
+	}
+	next, _ := stoppedAt(&parser)
+	return next > offset
 }
 
 var foreignComment = regexp.MustCompile(`^ *(;|//)`)
 
-func explainSyntax(text string, offset int, message string) string {
+func (s statement) explain(offset int, message string) string {
+	text := string(s.text)
 	at, _ := utf8.DecodeRuneInString(text[offset:])
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(text), "```"):
@@ -38,15 +53,15 @@ func explainSyntax(text string, offset int, message string) string {
 		return fmt.Sprintf("there is a control character, %U; delete it", at)
 	case offset < len(text) && at > unicode.MaxASCII:
 		return fmt.Sprintf("the character %#U cannot stand here; delete it, or type the plain one that it looks like", at)
-	case strings.Contains(message, "escape"):
+	case s.badEscape:
 		return `a backslash in double quotes starts an escape; write it twice (\\), or use single quotes`
-	case strings.Contains(message, "terminated"):
+	case s.openQuote:
 		return "a quote is never closed; close it"
-	case strings.Contains(message, "incomplete"):
+	case s.openBracket:
 		return "a bracket is never closed; close each [ with ] and each { with }"
 	case strings.HasSuffix(strings.TrimSpace(text), "="):
 		return "there is no value after =; write one on the same line"
-	case strings.Contains(message, "expected ','"):
+	case s.depth > 0 && lacksComma(text, offset):
 		return "a comma or a closing bracket is missing; put a comma between each entry and the next"
 	}
 	return message + "; write key = value, a [table] or a # comment"

@@ -6,43 +6,29 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
-
-// decodeText returns a file as UTF-8 whose lines end in LF.
-func decodeText(file []byte) string {
-	if order, ok := utf16Order(file); ok {
-		// The decoder replaces what it cannot read, and does not fail.
-		file, _ = utf.UTF16(order, utf.UseBOM).NewDecoder().Bytes(file)
-	}
-	var text strings.Builder
-	for len(file) > 0 {
-		r, size := utf8.DecodeRune(file)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(file[0])
-		}
-		text.WriteRune(r)
-		file = file[size:]
-	}
-	// The Windows command "copy" ends a file with Ctrl-Z.
-	return lineEnds.Replace(strings.TrimSuffix(text.String(), "\x1a"))
+// Decode returns a file's text, which is UTF-8 unless a byte-order mark says UTF-16.
+// Bytes that are not UTF-8 pass unchanged, so that a value can be refused for them
+// and a comment can keep them.
+func Decode(file []byte) string {
+	text, _, _ := transform.Bytes(utf.BOMOverride(transform.Nop), file) // No decoder here can fail.
+	return string(text)
 }
 
-// utf16Order knows UTF-16 by its byte-order mark or, as TOML starts with an
-// ASCII character, by the zero byte beside that.
-func utf16Order(file []byte) (order utf.Endianness, ok bool) {
+// Encode undoes [Decode]: it gives text the byte-order mark and the encoding of the original file.
+func Encode(text string, original []byte) []byte {
 	switch {
-	case len(file) < 2:
-		return order, false
-	case bytes.HasPrefix(file, []byte{0xff, 0xfe}), file[0] != 0 && file[1] == 0:
-		return utf.LittleEndian, true
-	case bytes.HasPrefix(file, []byte{0xfe, 0xff}), file[0] == 0 && file[1] != 0:
-		return utf.BigEndian, true
+	case bytes.HasPrefix(original, []byte("\xef\xbb\xbf")):
+		text = "\ufeff" + text
+	case bytes.HasPrefix(original, []byte("\xff\xfe")):
+		text, _ = utf.UTF16(utf.LittleEndian, utf.UseBOM).NewEncoder().String(text) // Every character has a form there.
+	case bytes.HasPrefix(original, []byte("\xfe\xff")):
+		text, _ = utf.UTF16(utf.BigEndian, utf.UseBOM).NewEncoder().String(text)
 	}
-	return order, false
+	return []byte(text)
 }
 
 // asSeen maps a character to what a person sees: a plain space for any kind

@@ -11,10 +11,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"hanoibot/internal/files"
 )
 
 // recordFile lists the checksums of the files that were written to its folder.
-// Only a file that still matches one is ever replaced or removed.
+// Only a file that still matches one, or is empty, is ever replaced or removed.
 const recordFile = ".hanoi-model"
 
 // kitName matches the names that any kit can have, in either letter case, as
@@ -36,7 +38,7 @@ func (k *Kit) Write(dir string) (removed []string, err error) {
 		return nil, err
 	}
 	// The record goes first and covers both kits, so that a write which is cut
-	// short leaves no file that the next one would take for a stranger's.
+	// short leaves no file that the next one would take for someone else's.
 	both := maps.Clone(record)
 	for _, f := range earlier {
 		both[recordLine(f)] = true
@@ -65,7 +67,7 @@ func earlierFiles(dir string, wanted map[string]bool) (earlier []File, err error
 		return nil, cannot("read the folder", dir, err)
 	}
 	known := maps.Clone(wanted)
-	var strangers []string
+	var foreign []string
 	// The record's name sorts before those of a kit.
 	for _, entry := range entries {
 		f := File{Name: entry.Name()}
@@ -74,7 +76,7 @@ func earlierFiles(dir string, wanted map[string]bool) (earlier []File, err error
 		}
 		const largestBytes = 16 << 20
 		if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > largestBytes {
-			strangers = append(strangers, f.Name)
+			foreign = append(foreign, f.Name)
 			continue
 		}
 		if f.Content, err = os.ReadFile(filepath.Join(dir, f.Name)); err != nil {
@@ -85,15 +87,15 @@ func earlierFiles(dir string, wanted map[string]bool) (earlier []File, err error
 			for line := range strings.Lines(string(f.Content)) {
 				known[strings.TrimSpace(line)] = true
 			}
-		case known[recordLine(f)]:
+		case known[recordLine(f)] || len(f.Content) == 0:
 			earlier = append(earlier, f)
 		default:
-			strangers = append(strangers, f.Name)
+			foreign = append(foreign, f.Name)
 		}
 	}
-	if len(strangers) > 0 {
+	if len(foreign) > 0 {
 		return nil, fmt.Errorf("--out: %q holds %s, which hanoi did not write or which changed since, so nothing was written; "+
-			"move what is named away, or choose another folder", dir, strings.Join(strangers, ", "))
+			"move what is named away, or choose another folder", dir, strings.Join(foreign, ", "))
 	}
 	return earlier, nil
 }
@@ -105,15 +107,9 @@ func recordOf(lines map[string]bool) File {
 	return File{recordFile, []byte(strings.Join(slices.Sorted(maps.Keys(lines)), "\n") + "\n")}
 }
 
-// replace never leaves half a file under the file's own name.
 func replace(dir string, f File) error {
-	path, draft := filepath.Join(dir, f.Name), filepath.Join(dir, fmt.Sprintf("%s.%d", recordFile, os.Getpid()))
-	err := os.WriteFile(draft, f.Content, 0o666)
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft)
+	path := filepath.Join(dir, f.Name)
+	if err := files.Replace(path, f.Content, 0o666); err != nil {
 		return cannot("write", path, err)
 	}
 	return nil

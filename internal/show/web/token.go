@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"hanoibot/internal/control/journal"
+	"hanoibot/internal/files"
 )
 
 const tokenName = "token"
@@ -26,7 +27,7 @@ func LoadToken(folder *journal.Folder, note func(string)) (token, path string, e
 	file, err := folder.Open(tokenName)
 	if errors.Is(err, fs.ErrNotExist) {
 		token = rand.Text()
-		if err := folder.Replace(tokenName, []byte(token+"\n")); err != nil {
+		if err := files.Replace(path, []byte(token+"\n"), 0o600); err != nil {
 			return "", "", fmt.Errorf("the operator's token cannot be written: %w; give --state a folder that can be written", err)
 		}
 		return token, path, nil
