@@ -14,6 +14,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/bench"
 	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/files"
 	"hanoibot/internal/setup/picture"
 	"hanoibot/internal/setup/placement"
 	"hanoibot/internal/text/words"
@@ -28,40 +29,40 @@ type checkCommand struct {
 }
 
 func (c *checkCommand) Run(con *console) error {
-	if err := c.refuseSVGName(); err != nil {
+	if err := c.checkSVG(); err != nil {
 		return err
 	}
-	rig, fault := loadRig(con, c.Rig)
-	if misplaced := placement.Misplaced(fault); misplaced != nil {
+	rig, unfit := loadRig(con, c.Rig)
+	if misplaced := placement.Misplaced(unfit); misplaced != nil {
 		rig = misplaced
 		rig.Name = cmp.Or(rig.Name, rig.Source)
-	} else if fault != nil {
-		return fault
+	} else if unfit != nil {
+		return unfit
 	}
 	discs := len(rig.Set.DiscDiametersMM)
 	solution, err := c.solution(discs)
 	if err != nil {
-		return errors.Join(fault, err)
+		return errors.Join(unfit, err)
 	}
 	subject := picture.Subject{Rig: rig, Caps: capabilitiesHere(rig), Verdict: "cannot play this set where it stands."}
-	if fault == nil {
-		subject.Plan, fault = planOn(rig, solution, runtime.NumCPU(), planner.Options{})
+	if unfit == nil {
+		subject.Plan, unfit = planOn(rig, solution, runtime.NumCPU(), planner.Options{})
 	}
 	if solution.From().Discs() > discs {
-		return fault
+		return unfit
 	}
 	if plan := subject.Plan; plan != nil {
 		if err := writeCheck(con, rig, plan); err != nil {
 			return err
 		}
-		subject.Verdict, fault = verdict(plan), refuseMisfit(rig, plan.Budget())
+		subject.Verdict, unfit = verdict(plan), refuseMisfit(rig, plan.Budget())
 	}
-	if fault != nil {
+	if unfit != nil {
 		var advice string
 		subject.Better, advice = placement.Find(rig, capabilitiesHere, solution)
-		fault = fmt.Errorf("%w\n\n%s", fault, advice)
+		unfit = fmt.Errorf("%w\n\n%s", unfit, advice)
 	}
-	return errors.Join(fault, c.draw(con, subject))
+	return errors.Join(unfit, c.draw(con, subject))
 }
 
 func capabilitiesHere(rig *configs.Rig) driver.Capabilities {
@@ -69,15 +70,15 @@ func capabilitiesHere(rig *configs.Rig) driver.Capabilities {
 	return caps
 }
 
-func (c *checkCommand) refuseSVGName() error {
+func (c *checkCommand) checkSVG() error {
 	if c.SVG == nil {
 		return nil
 	}
-	if *c.SVG == "" {
-		return refuse(errors.New("--svg is empty; name a file, such as rig.svg"))
+	if strings.EqualFold(filepath.Ext(*c.SVG), ".toml") {
+		return refuse(fmt.Errorf("--svg: %q is named as a rig; give the rig with -c, and the picture a name such as rig.svg", *c.SVG))
 	}
-	if sameFile(*c.SVG, c.Rig) || strings.EqualFold(filepath.Ext(*c.SVG), ".toml") {
-		return refuse(fmt.Errorf("--svg: %q would be overwritten, and is named as a rig; give the rig with -c, and the picture a name such as rig.svg", *c.SVG))
+	if err := files.CheckOutput(*c.SVG, svgKind, ""); err != nil {
+		return refuse(fmt.Errorf("--svg: %w", err))
 	}
 	return nil
 }

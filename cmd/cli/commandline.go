@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"runtime"
@@ -65,13 +64,12 @@ func execute(args []string, con *console) int {
 		kong.Writers(con.out, con.errs),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true),
+		kong.PostBuild(requireValues),
 	)
-	err := checkValues(parser.Model, args)
-	if err != nil {
-		err = refuse(err)
-	} else if command, parseErr := parser.Parse(args); parseErr != nil {
-		err = refuse(fmt.Errorf("%w; %s", parseErr, usageRemedy(parseErr, args)))
-	} else {
+	command, err := parser.Parse(args)
+	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok {
+		err = refuseUsage(parseErr)
+	} else if err == nil {
 		// On a panic, the commands have closed the machine on the way here.
 		err = catchPanic(func() error { return command.Run(con) })
 	}

@@ -2,15 +2,13 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
 
 	"hanoibot/configs"
+	"hanoibot/internal/files"
 )
 
 // handover is what a show runs with, kept for the release that follows it. By
@@ -23,18 +21,15 @@ type handover struct {
 	State  string `json:"state"`
 }
 
-// maxHandoverBytes has room for the largest rig file in base 64.
-const maxHandoverBytes = 2 << 20
-
 // writeHandover replaces an earlier handover, and no other file.
 func writeHandover(con *console, path string, flags machineFlags, running *configs.Rig) error {
-	if _, err := readHandover(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w; name a new file", err)
+	if err := files.CheckOutput(path, handoverKind, flags.State); err != nil {
+		return err
 	}
 	h := handover{Source: flags.Rig, Sim: flags.Sim}
 	var err error
 	if h.Text, err = configs.PresetText(flags.Rig); err != nil {
-		h.Text, _ = readRegular(flags.Rig) // A failure shows in the comparison.
+		h.Text, _ = files.ReadStart(flags.Rig) // A failure shows in the comparison.
 	}
 	if rig, err := parseRig(con, h.Source, h.Text); err != nil || !reflect.DeepEqual(rig, running) {
 		return fmt.Errorf("%s does not read the same twice; give -c a plain file, and start once it is saved", running.Source)
@@ -46,33 +41,30 @@ func writeHandover(con *console, path string, flags machineFlags, running *confi
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(path, text, 0o600); err != nil {
+	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+		err = os.WriteFile(path, text, 0o600) // A pipe or a device must stay what it is.
+	} else {
+		err = files.Replace(files.Target(path), text, 0o600)
+	}
+	if err != nil {
 		return fmt.Errorf("%w; name a file in a folder that can be written", err)
 	}
 	return nil
 }
 
 func readHandover(path string) (handover, error) {
-	text, err := readRegular(path)
+	text, err := files.ReadStart(path)
 	if err != nil {
 		return handover{}, err
 	}
-	var h handover
-	if json.Unmarshal(text, &h) != nil || h.Source == "" || len(h.Text) == 0 {
+	h, ok := parseHandover(text)
+	if !ok {
 		return handover{}, fmt.Errorf("%s was not written by \"hanoi serve --handover\"", path)
 	}
 	return h, nil
 }
 
-// readRegular refuses a pipe or a device, which could keep it waiting.
-func readRegular(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, maxHandoverBytes))
+func parseHandover(text []byte) (h handover, ok bool) {
+	err := json.Unmarshal(text, &h)
+	return h, err == nil && h.Source != "" && len(h.Text) > 0
 }

@@ -47,11 +47,16 @@ func TestAHandoverRefusesAnotherRigAndSparesAnotherFile(t *testing.T) {
 	text := rigtest.Must(configs.PresetText("grbl"))
 	flags := machineFlags{rigFlag: rigFlag{saveFile(t, "mine.toml", text)}}
 	running := rigtest.Preset(flags.Rig)
-	rigtest.WantError(t, writeHandover(new(console), flags.Rig, flags, running), "was not written by", "name a new file")
+	rigtest.WantError(t, writeHandover(new(console), flags.Rig, flags, running), "is not a handover", "choose another name")
 	if !bytes.Equal(rigtest.Must(os.ReadFile(flags.Rig)), text) {
 		t.Error("the rig's file was overwritten")
 	}
-	rigtest.WantError(t, writeHandover(new(console), t.TempDir(), flags, running), "not a plain file")
+	rigtest.WantError(t, writeHandover(new(console), t.TempDir(), flags, running), "is not a handover")
+	for _, path := range []string{os.DevNull, saveFile(t, "empty", nil)} {
+		if err := writeHandover(new(console), path, flags, running); err != nil {
+			t.Error(err)
+		}
+	}
 	rigtest.WantError(t, writeHandover(new(console), filepath.Join(t.TempDir(), "no", "folder"), flags, running), "can be written")
 	running.Driver.Port = "before the edit"
 	rigtest.WantError(t, writeHandover(new(console), filepath.Join(t.TempDir(), "handover"), flags, running), "does not read the same twice")

@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
 
+	"hanoibot/internal/files"
 	"hanoibot/internal/setup/model"
 	"hanoibot/internal/text/words"
 )
@@ -19,8 +19,8 @@ type modelCommand struct {
 }
 
 func (c *modelCommand) Run(con *console) error {
-	if c.Out == "" {
-		return refuse(errors.New("--out is empty; name a folder, or . for this one"))
+	if err := files.CheckNotState(c.Out, ""); err != nil {
+		return refuse(fmt.Errorf("--out: %w", err))
 	}
 	toleranceMM, err := strconv.ParseFloat(strings.TrimSpace(c.Tolerance), 64)
 	if err != nil {

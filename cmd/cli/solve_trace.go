@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"hanoibot/internal/files"
 	"hanoibot/sim"
 )
 
@@ -15,16 +16,13 @@ func (f runFlags) checkTrace(simulated bool) error {
 		return nil
 	case !simulated:
 		return errors.New("--trace records the simulated tool, and this rig drives hardware; add --sim")
-	case sameFile(f.Trace, f.Rig):
+	case files.Same(f.Trace, f.Rig):
 		return fmt.Errorf("--trace: %s is the rig file, which the trace would overwrite; choose another name", f.Trace)
 	}
+	if err := files.CheckOutput(f.Trace, traceKind, f.State); err != nil {
+		return fmt.Errorf("--trace: %w", err)
+	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // startTrace records the machine in the file, and calls failed once if writing fails.
@@ -37,8 +35,7 @@ func startTrace(path string, machine *sim.Machine, failed func()) (finish func()
 	flush := machine.Trace(traceFile{file, failed})
 	return func() error {
 		if err := errors.Join(flush(), file.Close()); err != nil {
-			// Not wrapped: a trace to a closed standard output is still a failure.
-			return errors.New("--trace: the trace is incomplete: " + err.Error())
+			return fmt.Errorf("--trace: the trace is incomplete: %v", err) //nolint:errorlint // Wrapped, a closed standard output would pass for success.
 		}
 		return nil
 	}, nil
