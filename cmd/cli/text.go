@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -52,7 +51,5 @@ func machineTime(seconds float64) string {
 }
 
 func poseText(pose configs.Point) string {
-	// Adding 0 turns the -0 that rounding can leave into 0.
-	round := func(mm float64) float64 { return math.Round(mm*1000)/1000 + 0 }
-	return fmt.Sprintf("x %g, y %g, z %g mm", round(pose.X), round(pose.Y), round(pose.Z))
+	return fmt.Sprintf("x %g, y %g, z %g mm", words.Round(pose.X, 3), words.Round(pose.Y, 3), words.Round(pose.Z, 3))
 }

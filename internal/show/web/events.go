@@ -31,7 +31,7 @@ type frame struct {
 // one, so nothing is queued, and nobody waits for anybody.
 type hub struct {
 	show    *show.Show
-	viewers *census
+	viewers *clientCount
 	// patience is how long a viewer may leave a frame untaken.
 	patience  time.Duration
 	pingEvery time.Duration
@@ -45,7 +45,7 @@ type hub struct {
 
 func newHub(s *show.Show) *hub {
 	return &hub{
-		show: s, viewers: newCensus(mostViewers, mostViewersPerAddress), patience: 10 * time.Second, pingEvery: 15 * time.Second,
+		show: s, viewers: newClientCount(mostViewers, mostViewersPerAddress), patience: 10 * time.Second, pingEvery: 15 * time.Second,
 		closed: make(chan struct{}), latest: frame{replaced: make(chan struct{})},
 	}
 }

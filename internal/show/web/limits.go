@@ -57,8 +57,8 @@ func (l *rateLimit) of(address string) *rate.Limiter {
 	return l.byAddress[address]
 }
 
-// census counts who is present, up to a limit for all and one for each address.
-type census struct {
+// clientCount counts who is present, up to a limit for all and one for each address.
+type clientCount struct {
 	most, mostPerAddress int
 
 	mu        sync.Mutex
@@ -66,11 +66,11 @@ type census struct {
 	byAddress map[string]int
 }
 
-func newCensus(most, mostPerAddress int) *census {
-	return &census{most: most, mostPerAddress: mostPerAddress, byAddress: map[string]int{}}
+func newClientCount(most, mostPerAddress int) *clientCount {
+	return &clientCount{most: most, mostPerAddress: mostPerAddress, byAddress: map[string]int{}}
 }
 
-func (c *census) enter(address string) bool {
+func (c *clientCount) enter(address string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.total >= c.most || c.byAddress[address] >= c.mostPerAddress {
@@ -81,7 +81,7 @@ func (c *census) enter(address string) bool {
 	return true
 }
 
-func (c *census) leave(address string) {
+func (c *clientCount) leave(address string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.total--
@@ -90,7 +90,7 @@ func (c *census) leave(address string) {
 	}
 }
 
-func (c *census) count() int {
+func (c *clientCount) count() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.total
@@ -99,14 +99,14 @@ func (c *census) count() int {
 // listener bounds the connections, and never stops accepting: the next may bring a stop.
 type listener struct {
 	net.Listener
-	present *census
+	present *clientCount
 	// surplus is a ring, which only Accept touches.
 	surplus [mostSurplus]net.Conn
 	next    int
 }
 
 func newListener(l net.Listener) *listener {
-	return &listener{Listener: l, present: newCensus(mostConnections, mostConnectionsPerAddress)}
+	return &listener{Listener: l, present: newClientCount(mostConnections, mostConnectionsPerAddress)}
 }
 
 // crowded says that idle connections should no longer be kept open.

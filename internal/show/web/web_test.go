@@ -150,7 +150,7 @@ func TestGuessingIsLimitedAndStopStillWorks(t *testing.T) {
 
 func TestLimitsLeaveRoomForTheOperator(t *testing.T) {
 	v := newVenue(t, func(s *Server) {
-		s.guard.api, s.hub.viewers, s.listener.present = newRateLimit(0, 1), newCensus(10, 1), newCensus(10, 4)
+		s.guard.api, s.hub.viewers, s.listener.present = newRateLimit(0, 1), newClientCount(10, 1), newClientCount(10, 4)
 	})
 	v.expect(200, "", "GET /api/v1/state", "")
 	v.expect(429, "too many requests", "GET /api/v1/state", "")

@@ -34,9 +34,7 @@ func newCountJSON(discs uint64) (countJSON, error) {
 	return answer, nil
 }
 
-type calculator struct{ gate *gate }
-
-func (c calculator) count(r request) (countJSON, error) {
+func countMoves(r request, slowCounts *throttle) (countJSON, error) {
 	if !r.Query.Has("discs") {
 		return countJSON{}, fmt.Errorf("discs is missing; give a number from 1 to %s", words.Count(explain.MaxCountDiscs))
 	}
@@ -45,7 +43,7 @@ func (c calculator) count(r request) (countJSON, error) {
 		return countJSON{}, err
 	}
 	if discs > maxQuickDiscs {
-		leave, ok := c.gate.enter()
+		leave, ok := slowCounts.enter()
 		if !ok {
 			return countJSON{}, busy("the calculator is busy with another very tall tower")
 		}

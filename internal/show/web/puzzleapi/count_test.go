@@ -59,7 +59,7 @@ func TestTheCalculatorRestsAfterASlowSum(t *testing.T) {
 
 func TestLongAnswersTakeTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		slow := jsonapi.Get("/", inTurn(make(line, 1), func(request) (int, error) {
+		slow := jsonapi.Get("/", inTurn(make(queue, 1), func(request) (int, error) {
 			time.Sleep(1500 * time.Millisecond)
 			return 1, nil
 		})).Handler
@@ -80,9 +80,9 @@ func TestLongAnswersTakeTurns(t *testing.T) {
 }
 
 func TestOneSlowSumAtATime(t *testing.T) {
-	g := gate{now: time.Now}
+	g := throttle{now: time.Now}
 	if _, ok := g.enter(); !ok {
-		t.Fatal("an idle gate refused")
+		t.Fatal("an idle throttle refused")
 	}
 	if _, ok := g.enter(); ok {
 		t.Error("a second sum began beside the first")

@@ -48,14 +48,14 @@ func summarise(r request) (answer solutionJSON, err error) {
 	if s.Len() <= maxWalkedMoves {
 		produced, err := walk(s)
 		if err != nil {
-			return answer, ourFault(err)
+			return answer, serverError(err)
 		}
 		answer.ProducedMoves = &produced
 	}
 	return answer, nil
 }
 
-func ourFault(err error) error {
+func serverError(err error) error {
 	return jsonapi.Refusal{Status: http.StatusInternalServerError, Text: err.Error()}
 }
 
@@ -108,7 +108,7 @@ func listMoves(r request) (page pageJSON, err error) {
 	page = pageJSON{ExpectedMoves: s.Len(), Moves: []listedMove{}}
 	for move := range s.MovesAfter(start - 1) {
 		if position, err = position.Apply(move); err != nil {
-			return page, ourFault(err)
+			return page, serverError(err)
 		}
 		page.Moves = append(page.Moves, listedMove{explain.NewMove(start+uint64(len(page.Moves)), move), position.String()})
 		if uint64(len(page.Moves)) == count {

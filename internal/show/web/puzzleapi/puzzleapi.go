@@ -15,17 +15,17 @@ type request = *jsonapi.Request
 
 // Routes are everything under /api/v1/puzzle/.
 func Routes(now func() time.Time) []jsonapi.Route {
-	sums := calculator{gate: &gate{now: now}}
-	line := make(line, 1)
+	slowCounts := &throttle{now: now}
+	turns := make(queue, 1)
 	return []jsonapi.Route{
-		jsonapi.Get(prefix+"solution", inTurn(line, summarise), "discs", "from", "to", "at"),
-		jsonapi.Get(prefix+"moves", inTurn(line, listMoves), "discs", "from", "to", "start", "count"),
+		jsonapi.Get(prefix+"solution", inTurn(turns, summarise), "discs", "from", "to", "at"),
+		jsonapi.Get(prefix+"moves", inTurn(turns, listMoves), "discs", "from", "to", "start", "count"),
 		jsonapi.Get(prefix+"hint", giveHint, "discs", "from", "to"),
 		jsonapi.Send("POST "+prefix+"judge", judge),
 		jsonapi.Get(prefix+"daily", func(r request) (dailyJSON, error) { return daily(r, now()) }, "date"),
-		jsonapi.Get(prefix+"count", sums.count, "discs"),
+		jsonapi.Get(prefix+"count", func(r request) (countJSON, error) { return countMoves(r, slowCounts) }, "discs"),
 		jsonapi.Get(prefix+"table", table),
-		jsonapi.Get(prefix+"recursion", inTurn(line, recursion), "discs", "from", "to", "open"),
+		jsonapi.Get(prefix+"recursion", inTurn(turns, recursion), "discs", "from", "to", "open"),
 		jsonapi.Get(prefix+"rules", rules, "discs", "from", "to"),
 	}
 }

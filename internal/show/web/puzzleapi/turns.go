@@ -8,18 +8,18 @@ import (
 	"hanoibot/internal/show/web/jsonapi"
 )
 
-// longestWait is how long a request stands in line before it is turned away.
+// longestWait is how long a request waits in the queue before it is turned away.
 const longestWait = 2 * time.Second
 
-// line holds the long answers to one core, and leaves the rest to the robot and the games.
-type line chan struct{}
+// queue holds the long answers to one core, and leaves the rest to the robot and the games.
+type queue chan struct{}
 
-func inTurn[Answer any](l line, answer func(request) (Answer, error)) func(request) (Answer, error) {
+func inTurn[Answer any](turns queue, answer func(request) (Answer, error)) func(request) (Answer, error) {
 	return func(r request) (none Answer, err error) {
 		select {
-		case l <- struct{}{}:
+		case turns <- struct{}{}:
 			// The turn ends before the sending, so a slow reader holds nobody up.
-			r.Long(func() { <-l })
+			r.Long(func() { <-turns })
 			return answer(r)
 		case <-r.Context().Done():
 		case <-time.After(longestWait):
@@ -32,28 +32,28 @@ func busy(why string) error {
 	return jsonapi.Refusal{Status: http.StatusTooManyRequests, Text: why + "; try again in a moment"}
 }
 
-// restPerWork holds slow sums to a tenth of one core, however many people ask.
+// restPerWork holds slow counts to a tenth of one core, however many people ask.
 const restPerWork = 9
 
-// gate lets in one slow sum at a time, and then rests in proportion to its work.
-type gate struct {
-	now   func() time.Time
-	mu    sync.Mutex
-	opens time.Time
+// throttle lets in one slow count at a time, and then rests in proportion to its work.
+type throttle struct {
+	now        func() time.Time
+	mu         sync.Mutex
+	restsUntil time.Time
 }
 
-func (g *gate) enter() (leave func(), ok bool) {
-	if !g.mu.TryLock() {
+func (t *throttle) enter() (leave func(), ok bool) {
+	if !t.mu.TryLock() {
 		return nil, false
 	}
-	began := g.now()
-	if began.Before(g.opens) {
-		g.mu.Unlock()
+	began := t.now()
+	if began.Before(t.restsUntil) {
+		t.mu.Unlock()
 		return nil, false
 	}
 	return func() {
-		ended := g.now()
-		g.opens = ended.Add(restPerWork * ended.Sub(began))
-		g.mu.Unlock()
+		ended := t.now()
+		t.restsUntil = ended.Add(restPerWork * ended.Sub(began))
+		t.mu.Unlock()
 	}, true
 }
