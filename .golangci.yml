@@ -29,24 +29,30 @@ linters:
     depguard:
       rules:
         configs:
-          files: ["${config-path}/configs/**", "!$test"]
+          files: ["${config-path}/configs/**", "!$test", "!${config-path}/configs/rigedit/**"]
           list-mode: lax
           allow: [hanoibot/configs]
           deny:
             - { pkg: hanoibot, desc: configs imports nothing from the project }
+        rigedit:
+          files: ["${config-path}/configs/rigedit/**", "!$test"]
+          list-mode: lax
+          allow: [hanoibot/configs, hanoibot/internal/files]
+          deny:
+            - { pkg: hanoibot, desc: the editor imports only configs and the atomic write }
         driver:
           files: ["${config-path}/driver/*.go", "!$test"]
           list-mode: lax
           deny:
             - { pkg: hanoibot, desc: driver imports nothing from the project }
         back-ends:
-          files: ["**/driver/*/**", "!$test"]
+          files: ["${config-path}/driver/*/**", "!$test"]
           list-mode: lax
           allow: [hanoibot/driver, hanoibot/configs]
           deny:
             - { pkg: hanoibot, desc: "a back end imports only driver, its siblings and configs" }
         planner:
-          files: ["**/planner/**", "!$test"]
+          files: ["${config-path}/planner/**", "!$test"]
           list-mode: lax
           allow: [hanoibot/planner, hanoibot/driver$, hanoibot/configs$]
           deny:
@@ -54,13 +60,13 @@ linters:
             - { pkg: os, desc: the planner does no I/O }
             - { pkg: net, desc: the planner does no I/O }
         sim:
-          files: ["**/sim/**", "!$test"]
+          files: ["${config-path}/sim/**", "!$test"]
           list-mode: lax
           allow: [hanoibot/sim, hanoibot/driver$, hanoibot/configs$]
           deny:
             - { pkg: hanoibot, desc: "the simulator is the judge, and shares nothing with the planner or a back end" }
         examples:
-          files: ["${config-path}/examples/**"]
+          files: ["${config-path}/examples/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: hanoibot/internal, desc: an example uses only what another module can import }
@@ -73,9 +79,30 @@ linters:
         assemble:
           files: ["**/internal/control/assemble/**", "!$test"]
           list-mode: lax
-          allow: [hanoibot/driver, hanoibot/sim, hanoibot/configs$]
+          allow:
+            - hanoibot/configs$
+            - hanoibot/driver$
+            - hanoibot/driver/backend$
+            - hanoibot/driver/host$
+            - hanoibot/driver/pintool$
+            - hanoibot/driver/servo$
+            - hanoibot/driver/tool$
+            - hanoibot/sim$
+            - hanoibot/sim/hardware$
           deny:
-            - { pkg: hanoibot, desc: "assemble imports only the drivers, the simulator and configs" }
+            - { pkg: hanoibot, desc: "assemble imports configs, the simulator and what all back ends share" }
+        one-list:
+          files: ["${config-path}/internal/**", "${config-path}/cmd/cli/**", "!$test", "!${config-path}/internal/rigtest/**"]
+          list-mode: lax
+          deny:
+            - { pkg: hanoibot/cmd/hanoi, desc: only cmd/hanoi names a back end }
+            - { pkg: hanoibot/driver/grbl, desc: only cmd/hanoi names a back end }
+            - { pkg: hanoibot/driver/maestro, desc: only cmd/hanoi names a back end }
+            - { pkg: hanoibot/driver/marlin, desc: only cmd/hanoi names a back end }
+            - { pkg: hanoibot/driver/pca9685, desc: only cmd/hanoi names a back end }
+            - { pkg: hanoibot/driver/pwm, desc: only cmd/hanoi names a back end }
+            - { pkg: hanoibot/driver/stepper, desc: only cmd/hanoi names a back end }
+            - { pkg: hanoibot/driver/sts, desc: only cmd/hanoi names a back end }
 
 formatters:
   enable: [gofmt, goimports]

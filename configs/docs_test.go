@@ -1,4 +1,4 @@
-package configs
+package configs_test
 
 import (
 	"os"
@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"hanoibot/cmd/hanoi/builtin"
+	"hanoibot/configs"
 	"hanoibot/configs/internal/fault"
 	"hanoibot/configs/schema"
 )
@@ -56,7 +58,7 @@ func TestReferenceIsInStep(t *testing.T) {
 		t.Fatal(err)
 	}
 	documented := regexp.MustCompile(`(?m)^\| \S+ \| (required|optional) \| [^|]+ \|`).FindAllString(string(page), -1)
-	wanted := referenceRows(rigSpec, "")
+	wanted := referenceRows(configs.SpecFor(builtin.Backends()), "")
 	for _, row := range wanted {
 		if !slices.Contains(documented, row) {
 			t.Errorf("docs/rigs.md lacks the row %s", row)
@@ -67,7 +69,7 @@ func TestReferenceIsInStep(t *testing.T) {
 			t.Errorf("docs/rigs.md has the row %s, which the loader does not", row)
 		}
 	}
-	for _, name := range Presets() {
+	for _, name := range configs.Presets() {
 		if !strings.Contains(string(page), "\n| `"+name+"` |") {
 			t.Errorf("docs/rigs.md lacks the preset %s", name)
 		}

@@ -1,74 +1,49 @@
 package configs
 
-import "cmp"
+import (
+	"iter"
+	"slices"
+)
 
 // DriverKind names a back end.
 type DriverKind string
 
-// The back ends.
-const (
-	// StepDir is step and direction drivers on GPIO.
-	StepDir DriverKind = "stepdir"
-	// ULN2003 is unipolar motors such as the 28BYJ-48, a GPIO pin to each coil.
-	ULN2003 DriverKind = "uln2003"
-	// MotorHAT is the Adafruit Motor HAT on I2C.
-	MotorHAT DriverKind = "motorhat"
-	// GRBL is GRBL 1.1, grblHAL or FluidNC on serial.
-	GRBL DriverKind = "grbl"
-	// Marlin is a 3D printer's firmware on serial.
-	Marlin DriverKind = "marlin"
-	// PWM is hobby servos on the Pi's two hardware PWM channels.
-	PWM DriverKind = "pwm"
-	// PCA9685 is hobby servos on that chip, on I2C.
-	PCA9685 DriverKind = "pca9685"
-	// Maestro is hobby servos on a Pololu Maestro, on serial.
-	Maestro DriverKind = "maestro"
-	// STS3215 is Feetech's bus servos, on serial.
-	STS3215 DriverKind = "sts3215"
-)
-
-// Driver is the back end and its wiring. Pins are BCM numbers.
+// Driver is the back end and its wiring. Pins are BCM numbers. A key that is
+// tagged as offered exists only for the back ends that list it in [Rules.Takes].
 type Driver struct {
-	Kind DriverKind `toml:"kind" want:"oneof=stepdir|uln2003|motorhat|grbl|marlin|pwm|pca9685|maestro|sts3215"`
+	Kind DriverKind `toml:"kind"`
+	// Backends is the list that the rig was loaded with.
+	Backends []Backend `toml:"-"`
+	// Own points to the keys that only this back end has; see [Own].
+	Own any `toml:"-"`
 
 	// Port is a serial device, or a USB id such as "usb:1a86:7523".
-	Port string `toml:"port" want:"kinds=grbl|marlin|maestro|sts3215"`
-	// Baud is 1000000 by default on a bus of STS3215s, and otherwise 115200.
-	Baud int `toml:"baud" want:"kinds=grbl|marlin|maestro|sts3215,300..4000000,optional"`
-	// Marked says that a GRBL machine has no switches, and is put at its home by hand.
-	Marked bool `toml:"marked" want:"kinds=grbl,optional"`
-	// ClearSpotMM is the x and y at which a printer may home z, down to its bed.
-	ClearSpotMM [2]float64 `toml:"clear_spot_mm" want:"kinds=marlin,-1e6..1e6"`
+	Port string `toml:"port" want:"offered"`
+	Baud int    `toml:"baud" want:"offered,300..4000000,optional"`
 
 	I2CBus int `toml:"i2c_bus" want:"0..255,default=1"`
 	// I2CHz is the rate that the bus has been set to. A program cannot set it.
 	I2CHz int `toml:"i2c_hz" want:"10000..1000000,default=100000"`
-	// Address is 0x60 by default for a Motor HAT, and 0x40 for a servo board.
-	Address int `toml:"address" want:"kinds=motorhat|pca9685,64..127,optional"`
+	// Address is that of the chip which drives the joints.
+	Address int `toml:"address" want:"offered,64..127,optional"`
 	// OscillatorHz is the measured rate of the PCA9685 that drives the servos.
 	OscillatorHz float64 `toml:"oscillator_hz" want:"23e6..27e6,default=25e6"`
-	// OEPin leads to the servo board's output enable, if that is wired.
-	OEPin *int `toml:"oe_pin" want:"kinds=pca9685,0..27,optional"`
-	// Channels tells the Micro Maestro 6 from the Mini 12, 18 and 24.
-	Channels int `toml:"channels" want:"kinds=maestro,6..24"`
-	// SettleS is how long the servos take to catch up with a command that has stopped.
-	SettleS float64 `toml:"settle_s" want:"kinds=pwm|pca9685|maestro|sts3215,0..60,default=0.15"`
-	Servos  Servos  `toml:"servos" want:"kinds=pwm|pca9685|maestro|sts3215"`
 
-	Chip       string `toml:"chip" want:"kinds=stepdir,oneof=a4988|drv8825|tmc2209"`
-	EnablePin  int    `toml:"enable_pin" want:"kinds=stepdir,0..27"`
-	EnableHigh bool   `toml:"enable_high" want:"kinds=stepdir,optional"`
+	// SettleS is how long the servos take to catch up with a command that has stopped.
+	SettleS float64 `toml:"settle_s" want:"offered,0..60,default=0.15"`
+	Servos  Servos  `toml:"servos" want:"offered"`
+
 	// CoreXY makes motor X follow x + y, and motor Y follow x − y.
-	CoreXY bool `toml:"corexy" want:"kinds=stepdir,optional"`
+	CoreXY bool `toml:"corexy" want:"offered,optional"`
 	// MaxStepsPerS is the most steps that the host makes, of all motors
 	// together. At 0 the back end uses its own estimate.
-	MaxStepsPerS float64 `toml:"max_steps_s" want:"kinds=stepdir|uln2003|motorhat,0..1e6,optional"`
+	MaxStepsPerS float64 `toml:"max_steps_s" want:"offered,0..1e6,optional"`
 
 	// There is a motor for each of the machine's joints, and for no other.
-	X     *Motor `toml:"x" want:"kinds=stepdir|uln2003|motorhat,optional"`
-	Y     *Motor `toml:"y" want:"kinds=stepdir|uln2003|motorhat,optional"`
-	Swing *Motor `toml:"swing" want:"kinds=stepdir|uln2003|motorhat,optional"`
-	Z     *Motor `toml:"z" want:"kinds=stepdir|uln2003|motorhat,optional"`
+	X     *Motor `toml:"x" want:"offered,optional"`
+	Y     *Motor `toml:"y" want:"offered,optional"`
+	Swing *Motor `toml:"swing" want:"offered,optional"`
+	Z     *Motor `toml:"z" want:"offered,optional"`
 
 	// StopPin leads to a button or a guard that is normally closed, so that a
 	// cut wire stops the machine too. StartPin's button is normally open.
@@ -90,31 +65,17 @@ type Driver struct {
 	Vent *Output `toml:"vent" want:"optional"`
 }
 
-// fillDefaults gives the keys whose default depends on the kind their values.
-func (d *Driver) fillDefaults() {
-	switch d.Kind {
-	case GRBL, Marlin, Maestro:
-		d.Baud = cmp.Or(d.Baud, 115200)
-	case STS3215:
-		d.Baud = cmp.Or(d.Baud, 1000000)
-	case MotorHAT:
-		d.Address = cmp.Or(d.Address, 0x60)
-	case PCA9685:
-		d.Address = cmp.Or(d.Address, 0x40)
-	}
-}
-
 // Motor is one stepper motor, what it drives, and the switch that homes its joint.
 type Motor struct {
-	StepPin    int `toml:"step_pin" want:"kinds=stepdir,0..27"`
-	DirPin     int `toml:"dir_pin" want:"kinds=stepdir,0..27"`
-	Microsteps int `toml:"microsteps" want:"kinds=stepdir,1..64"`
+	StepPin    int `toml:"step_pin" want:"offered,0..27"`
+	DirPin     int `toml:"dir_pin" want:"offered,0..27"`
+	Microsteps int `toml:"microsteps" want:"offered,1..64"`
 	// CoilPins lead to IN1 to IN4.
-	CoilPins [4]int `toml:"coil_pins" want:"kinds=uln2003,0..27"`
+	CoilPins [4]int `toml:"coil_pins" want:"offered,0..27"`
 	// Stepper is 1 on the Motor HAT's terminals M1 and M2, and 2 on M3 and M4.
-	Stepper int `toml:"stepper" want:"kinds=motorhat,1..2"`
+	Stepper int `toml:"stepper" want:"offered,1..2"`
 	// FullSteps drives a Motor HAT's motor in full steps and not in half steps.
-	FullSteps bool `toml:"full_steps" want:"kinds=motorhat,optional"`
+	FullSteps bool `toml:"full_steps" want:"offered,optional"`
 
 	// FullStepsPerTurn is counted at the output shaft, and need not be whole.
 	FullStepsPerTurn float64 `toml:"full_steps_per_turn" want:"1..1e6,default=200"`
@@ -153,30 +114,19 @@ type Switch struct {
 // OutputKind says what switches a part of the tool.
 type OutputKind string
 
-// The kinds of output.
-const (
-	GPIOOutput    OutputKind = "gpio"
-	PCA9685Output OutputKind = "pca9685"
-	// CoolantOutput is GRBL's M8 and M9.
-	CoolantOutput OutputKind = "coolant"
-	// SpindleOutput is GRBL's M3 and M5.
-	SpindleOutput OutputKind = "spindle"
-	// FanOutput is Marlin's M106 and M107.
-	FanOutput OutputKind = "fan"
-	// M42Output is a pin of a Marlin board.
-	M42Output OutputKind = "m42"
-	// MaestroOutput is a Maestro's channel that is set up as a digital output.
-	MaestroOutput OutputKind = "maestro"
-)
+// GPIOOutput is a pin of the Pi. Back ends offer the other kinds.
+const GPIOOutput OutputKind = "gpio"
 
 // Output is one wire that is on or off.
 type Output struct {
-	Kind      OutputKind `toml:"kind" want:"oneof=gpio|pca9685|coolant|spindle|fan|m42|maestro"`
-	Pin       int        `toml:"pin" want:"kinds=gpio|m42,0..255"`
+	Kind      OutputKind `toml:"kind" want:"oneof=gpio"`
+	Pin       int        `toml:"pin" want:"kinds=gpio,offered,0..255"`
 	ActiveLow bool       `toml:"active_low" want:"kinds=gpio,optional"`
-	Address   int        `toml:"address" want:"kinds=pca9685,64..127,default=64"`
-	Channel   int        `toml:"channel" want:"kinds=pca9685|maestro,0..23"`
-	Fan       int        `toml:"fan" want:"kinds=fan,0..7,optional"`
+	Address   int        `toml:"address" want:"offered,64..127,default=64"`
+	Channel   int        `toml:"channel" want:"offered,0..23"`
+	Fan       int        `toml:"fan" want:"offered,0..7,optional"`
+	// Own points to the keys that only this kind has.
+	Own any `toml:"-"`
 }
 
 // SensorKind says how a disc on the tool is noticed.
@@ -196,4 +146,23 @@ type Sensor struct {
 	Pin  int        `toml:"pin" want:"kinds=gpio,0..27"`
 	// NormallyClosed says that a disc opens the switch.
 	NormallyClosed bool `toml:"normally_closed" want:"kinds=gpio,optional"`
+}
+
+// Motors lists the stepper motors in the order of the machine's joints.
+func (d *Driver) Motors() []*Motor { return present(d.X, d.Y, d.Swing, d.Z) }
+
+// Outputs gives the tool's switched outputs under their keys: the grip, and then any vent.
+func (d *Driver) Outputs() iter.Seq2[string, *Output] {
+	return func(yield func(string, *Output) bool) {
+		if d.Grip.Kind != "" && !yield("driver.grip", &d.Grip) {
+			return
+		}
+		if d.Vent != nil {
+			yield("driver.vent", d.Vent)
+		}
+	}
+}
+
+func present[T any](parts ...*T) []*T {
+	return slices.DeleteFunc(parts, func(part *T) bool { return part == nil })
 }

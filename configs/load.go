@@ -10,23 +10,23 @@ import (
 	"path/filepath"
 
 	"hanoibot/configs/internal/fault"
-	"hanoibot/configs/schema"
 )
 
 const maxFileBytes = 1 << 20
 
-var rigSpec = schema.For[Rig]()
-
 // Load reads a preset or a file. A preset's bare name always means the
 // preset, whatever the working directory holds; "./desk" is a file.
-func Load(fileOrPreset string) (*Rig, error) {
+//
+// The rig may name any of the back ends, and keeps the list. With none, it may
+// name any kind, and the keys and checks that belong to a back end are passed over.
+func Load(fileOrPreset string, backends ...Backend) (*Rig, error) {
 	text, err := PresetText(fileOrPreset)
 	if err != nil {
 		if text, err = readStart(fileOrPreset); err != nil {
 			return nil, explainUnreadable(fileOrPreset, err)
 		}
 	}
-	return Parse(fileOrPreset, text)
+	return Parse(fileOrPreset, text, backends...)
 }
 
 // readStart reads no more than shows that a file is too large. Asking for the
@@ -69,15 +69,17 @@ func explainUnreadable(path string, err error) error {
 
 // Parse reads a rig from TOML, and calls it source in messages. The error
 // lists every fault, one to a line, as "source:line: key: cause; remedy".
-func Parse(source string, text []byte) (*Rig, error) {
+func Parse(source string, text []byte, backends ...Backend) (*Rig, error) {
 	source = fault.Printable(source)
 	if len(text) > maxFileBytes {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of 1 MiB; check that it is a rig file", source)
 	}
 	rig := new(Rig)
-	report := rigSpec.Decode(text, rig)
-	if rig.Driver != nil {
-		rig.Driver.fillDefaults()
+	report := specFor(backends).Decode(text, rig)
+	if d := rig.Driver; d != nil {
+		d.Backends = backends
+		rules := d.Rules(d.Kind)
+		d.Baud, d.Address = cmp.Or(d.Baud, rules.Baud), cmp.Or(d.Address, rules.Address)
 	}
 	decoded := report.Err(source) == nil
 	checkGeometry(*rig, report)
@@ -95,7 +97,14 @@ func Parse(source string, text []byte) (*Rig, error) {
 // file. It lists every fault, one to a line, and leaves the rig unchanged.
 func (r *Rig) Validate() error {
 	var sound Rig
-	report := rigSpec.Check(r, &sound)
+	var backends []Backend
+	if r.Driver != nil {
+		backends = r.Driver.Backends
+	}
+	report := specFor(backends).Check(r, &sound)
+	if sound.Driver != nil {
+		sound.Driver.Backends = backends
+	}
 	checkGeometry(sound, report)
 	return report.Err(fault.Printable(cmp.Or(r.Source, "rig")))
 }

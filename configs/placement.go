@@ -12,6 +12,8 @@ type misplacedError struct {
 	rig *Rig
 }
 
+func (e misplacedError) Unwrap() error { return e.error }
+
 // MisplacedRig lets the set-up commands look for a better place. The rig is not fit to run.
 func (e misplacedError) MisplacedRig() *Rig { return e.rig }
 

@@ -6,7 +6,7 @@
 // with z up.
 package configs
 
-// The want tags are the rules for each key; package internal/schema explains them.
+// The want tags are the rules for each key; package schema explains them.
 
 // Rig is one rig file.
 type Rig struct {

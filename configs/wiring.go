@@ -3,50 +3,73 @@ package configs
 import (
 	"fmt"
 	"regexp"
+	"strings"
+	"unicode"
 
+	"hanoibot/configs/internal/fault"
 	"hanoibot/configs/schema"
 )
 
 // checkDriver reports wiring that cannot work, or that could do harm.
 func checkDriver(rig Rig, report *schema.Report) {
-	w := wiring{Driver: rig.Driver, rig: rig, report: report, users: map[string]string{}}
+	w := &Wiring{Driver: rig.Driver, Report: report, Rig: &rig, users: map[string]string{}}
+	rules := w.Rules(w.Kind)
 	w.reservePins()
-	if rig.Motion.ParkMM != nil && (w.Marked || w.Z != nil && w.Z.Switch == nil) {
-		report.Add("motion.park_mm", "a machine without switches parks on its marks, where the next run starts; remove this key")
+	w.checkPort()
+	for _, chip := range rig.WiresOf(I2CWire) {
+		const allCall = 0x70
+		if chip.Number == allCall {
+			w.Add(chip.Key, "0x70 is reserved, since every PCA9685 answers it; set the board's jumpers to another address")
+		}
 	}
-	switch w.Kind {
-	case StepDir, ULN2003, MotorHAT:
-		w.checkMotors()
-	case GRBL, Marlin:
-		w.checkBoard()
-	case PWM, PCA9685, Maestro, STS3215:
-		w.checkServos()
+	if rules.Wires != nil {
+		for _, wire := range rules.Wires(&rig) {
+			if wire.Kind == GPIOWire {
+				w.ClaimPin(wire.Key, wire.Number)
+			}
+		}
+	}
+	if rules.HomesByHand != nil && rules.HomesByHand(w.Driver) {
+		w.checkHomingByHand()
+	}
+	if rules.Check != nil {
+		rules.Check(w)
 	}
 	w.checkToolWiring()
 	w.checkSafety()
 }
 
-func (w wiring) checkSafety() {
-	if w.StopPin != nil {
-		w.claimPin("driver.stop_pin", *w.StopPin)
+func (w *Wiring) checkHomingByHand() {
+	switch {
+	case w.Rig.Motion.ParkMM == nil:
+	case len(w.JointServos()) > 0:
+		w.Add("motion.park_mm", "servos park where they will wake, at the machine's rest; remove this key")
+	default:
+		w.Add("motion.park_mm", "a machine without switches parks on its marks, where the next run starts; remove this key")
 	}
-	if w.StartPin != nil {
-		w.claimPin("driver.start_pin", *w.StartPin)
-	}
-	if w.Sensor != nil {
-		w.claimPin("driver.sensor.pin", w.Sensor.Pin)
-		if w.Sensor.Kind == LoadSensor && (w.Claw == nil || w.Claw.Kind != STS3215) {
-			w.report.Add("driver.sensor.kind", "only a claw on an sts3215 reports its load; use a switch, with kind = \"gpio\"")
-		}
-	}
-	hasSwitches := w.Kind == "" || w.Kind == Marlin || w.Kind == GRBL && !w.Marked || w.Z != nil && w.Z.Switch != nil
-	if w.RehomeMoves > 0 && !hasSwitches {
-		w.report.Add("driver.rehome_moves", "the machine has no switches to home on; remove this key")
+	if w.RehomeMoves > 0 {
+		w.Add("driver.rehome_moves", "the machine has no switches to home on; remove this key")
 	}
 }
 
-func (w wiring) checkToolWiring() {
-	rig, report := w.rig, w.report
+func (w *Wiring) checkSafety() {
+	if w.StopPin != nil {
+		w.ClaimPin("driver.stop_pin", *w.StopPin)
+	}
+	if w.StartPin != nil {
+		w.ClaimPin("driver.start_pin", *w.StartPin)
+	}
+	if w.Sensor != nil {
+		w.ClaimPin("driver.sensor.pin", w.Sensor.Pin)
+		measures := func(r *Rules) bool { return r.Servos != nil && r.Servos.Measures }
+		if w.Sensor.Kind == LoadSensor && w.Backends != nil && (w.Claw == nil || !measures(w.Rules(w.Claw.Kind))) {
+			w.Add("driver.sensor.kind", "only a claw on an %s reports its load; use a switch, with kind = \"gpio\"", w.KindsThat(measures))
+		}
+	}
+}
+
+func (w *Wiring) checkToolWiring() {
+	rig, report := w.Rig, w.Report
 	hasGrip, isClaw := report.Stated("driver.grip"), rig.Tool.Kind == Claw
 	switch {
 	case rig.Tool.Kind == "":
@@ -77,19 +100,21 @@ func (w wiring) checkToolWiring() {
 	}
 }
 
-type wiring struct {
+// Wiring is a rig whose driver table is being checked. A value that has a fault
+// already is NaN or zero, which [schema.Report.Sound] tells.
+type Wiring struct {
 	*Driver
-	rig    Rig
-	report *schema.Report
+	*schema.Report
+	Rig *Rig
 	// users says what has taken each pin, channel or output, as the end of a sentence.
 	users map[string]string
 }
 
-// claim gives a wire to a key and returns true, unless something else has it.
-func (w wiring) claim(key, wire string) bool {
+// Claim gives a wire to a key and returns true, unless something else has it.
+func (w *Wiring) Claim(key, wire string) bool {
 	user, taken := w.users[wire]
 	if taken {
-		w.report.Add(key, "%s is %s; choose another", wire, user)
+		w.Add(key, "%s is %s; choose another", wire, user)
 	} else {
 		w.users[wire] = "used twice, here and by " + key
 	}
@@ -98,25 +123,22 @@ func (w wiring) claim(key, wire string) bool {
 
 func gpioName(pin int) string { return fmt.Sprint("GPIO", pin) }
 
-func (w wiring) claimPin(key string, pin int) {
-	if w.report.Sound(key) {
-		w.claim(key, gpioName(pin))
-	}
+// ClaimPin is Claim for a GPIO pin, if its key is sound.
+func (w *Wiring) ClaimPin(key string, pin int) bool {
+	return w.Sound(key) && w.Claim(key, gpioName(pin))
 }
 
 // piUART matches the names of the serial port on a Pi's header.
 var piUART = regexp.MustCompile(`^/dev/(serial0|ttyAMA0|ttyS0)$`)
 
-func (w wiring) reservePins() {
+func (w *Wiring) reservePins() {
 	reserve := func(what string, pins ...int) {
 		for _, pin := range pins {
-			w.users[gpioName(pin)] = "reserved for " + what
+			w.Reserve(gpioName(pin), what)
 		}
 	}
 	reserve("a HAT's identity EEPROM", 0, 1)
-	usesI2C := w.Kind == MotorHAT || w.Kind == PCA9685 || w.Claw != nil && w.Claw.Kind == PCA9685 ||
-		w.Grip.Kind == PCA9685Output || w.Vent != nil && w.Vent.Kind == PCA9685Output
-	if usesI2C && w.I2CBus == 1 {
+	if len(w.Rig.WiresOf(I2CWire)) > 0 && w.I2CBus == 1 {
 		reserve("the I2C bus that this rig uses", 2, 3)
 	}
 	if piUART.MatchString(w.Port) {
@@ -128,64 +150,51 @@ func (w wiring) reservePins() {
 // rest are pulled down.
 const lastPulledUpPin = 8
 
-func (w wiring) checkOutput(key string, output Output) {
-	needs := map[OutputKind]DriverKind{CoolantOutput: GRBL, SpindleOutput: GRBL, FanOutput: Marlin, M42Output: Marlin, MaestroOutput: Maestro}
-	if kind, ok := needs[output.Kind]; ok && w.Kind != "" && w.Kind != kind {
-		w.report.Add(key+".kind", "only a %s board has a %s output; use \"gpio\" or \"pca9685\", or one of this board's own", kind, output.Kind)
-		return
-	}
-	switch output.Kind {
-	case GPIOOutput:
+func (w *Wiring) checkOutput(key string, output Output) {
+	switch owner := w.Rules(w.OutputOwner(output.Kind)); {
+	case output.Kind == GPIOOutput:
 		w.checkToolPin(key+".pin", output)
-	case PCA9685Output:
-		w.checkAddress(key+".address", output.Address)
-		w.claimChannel(key+".channel", PCA9685, output.Address, output.Channel)
-	case MaestroOutput:
-		w.claimChannel(key+".channel", Maestro, 0, output.Channel)
-	case FanOutput:
-		w.claim(key, fmt.Sprint("fan ", output.Fan))
-	case M42Output:
-		w.claim(key+".pin", fmt.Sprint("the board's pin ", output.Pin))
-	case CoolantOutput, SpindleOutput:
-		w.claim(key, fmt.Sprintf("the %s pin", output.Kind))
+	case owner.Name == "":
+	case w.Kind != "" && owner.Name != w.Kind && !owner.Portable:
+		choices := []string{`"gpio"`}
+		for _, b := range w.Backends {
+			for _, other := range b.RigRules().Outputs {
+				if b.RigRules().Portable {
+					choices = append(choices, fault.Quote(string(other.Kind)))
+				}
+			}
+		}
+		w.Add(key+".kind", "only a %s board has a %s output; use %s, or one of this board's own", owner.Name, output.Kind, fault.Choices(choices))
+	default:
+		owner.output(output.Kind).Claim(w, key, output)
 	}
 }
 
-func (w wiring) checkToolPin(key string, output Output) {
+func (w *Wiring) checkToolPin(key string, output Output) {
 	_, taken := w.users[gpioName(output.Pin)]
 	switch pulledUp := output.Pin <= lastPulledUpPin; {
-	case taken || !w.report.Sound(key):
+	case taken || !w.Sound(key):
 	case output.Pin > 27:
-		w.report.Add(key, "a Pi's header has no GPIO%d; use a BCM number up to 27, and not a place on the header", output.Pin)
+		w.Add(key, "a Pi's header has no GPIO%d; use a BCM number up to 27, and not a place on the header", output.Pin)
 	case pulledUp && !output.ActiveLow:
-		w.report.Add(key, "GPIO%d is high while the Pi boots, which would switch the tool on; use one of 16, 17 and 20 to 27", output.Pin)
+		w.Add(key, "GPIO%d is high while the Pi boots, which would switch the tool on; use one of 16, 17 and 20 to 27", output.Pin)
 	case !pulledUp && output.ActiveLow:
-		w.report.Add(key, "GPIO%d is low while the Pi boots, which would switch an active-low tool on; use 4, 5 or 6", output.Pin)
+		w.Add(key, "GPIO%d is low while the Pi boots, which would switch an active-low tool on; use 4, 5 or 6", output.Pin)
 	}
-	w.claimPin(key, output.Pin)
+	w.ClaimPin(key, output.Pin)
 }
 
-func (w wiring) claimChannel(key string, kind DriverKind, address, channel int) {
-	switch {
-	case !w.report.Sound(key):
-	case kind == PCA9685 && channel > 15:
-		w.report.Add(key, "a PCA9685 has no channel %d; use 0 to 15", channel)
-	case kind == PCA9685:
-		w.claim(key, channelName(address, channel))
-	case kind == Maestro && w.Channels > 0 && channel >= w.Channels:
-		w.report.Add(key, "this Maestro has no channel %d; use 0 to %d, or correct driver.channels", channel, w.Channels-1)
-	default:
-		w.claim(key, fmt.Sprint("the board's channel ", channel))
-	}
-}
+// Reserve keeps a wire from every key. The reason ends the sentence "it is reserved for".
+func (w *Wiring) Reserve(wire, reason string) { w.users[wire] = "reserved for " + reason }
 
-func channelName(address, channel int) string {
-	return fmt.Sprintf("channel %d of the chip at %#x", channel, address)
-}
+var usbID = regexp.MustCompile(`^(?i)usb:[0-9a-f]{4}:[0-9a-f]{4}(:.+)?$`)
 
-func (w wiring) checkAddress(key string, address int) {
-	const allCall = 0x70
-	if address == allCall {
-		w.report.Add(key, "0x70 is reserved, since every PCA9685 answers it; set the board's jumpers to another address")
+func (w *Wiring) checkPort() {
+	switch port := w.Port; {
+	case !w.Sound("driver.port"):
+	case port == "" || strings.TrimFunc(port, unicode.IsSpace) != port:
+		w.Add("driver.port", "%s is empty or has a space at one end; name a device, such as \"/dev/ttyUSB0\" or \"COM3\"", fault.Quote(port))
+	case strings.HasPrefix(strings.ToLower(port), "usb:") && !usbID.MatchString(port):
+		w.Add("driver.port", "%s is not a USB id; write the two numbers that lsusb shows, as in \"usb:1a86:7523\"", fault.Quote(port))
 	}
 }

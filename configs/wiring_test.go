@@ -1,8 +1,11 @@
-package configs
+package configs_test
 
 import (
 	"strings"
 	"testing"
+
+	"hanoibot/cmd/hanoi/builtin"
+	"hanoibot/configs"
 )
 
 func TestWiring(t *testing.T) {
@@ -71,7 +74,7 @@ func TestWiring(t *testing.T) {
 		{"ender3", []string{"clear_spot_mm = [0, 0]", "clear_spot_mm = [125, 150]"}, "into the stack on B"},
 		{"ender3", []string{"clear_spot_mm = [0, 0]", "clear_spot_mm = [-5, 0]"}, "[-5, 0] is out of reach"},
 	} {
-		text, err := PresetText(tc.preset)
+		text, err := configs.PresetText(tc.preset)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -82,7 +85,7 @@ func TestWiring(t *testing.T) {
 			}
 			edited = strings.Replace(edited, tc.edits[i], tc.edits[i+1], 1)
 		}
-		_, err = Parse("r", []byte(edited))
+		_, err = configs.Parse("r", []byte(edited), builtin.Backends()...)
 		if tc.want == "" && err != nil || tc.want != "" && (err == nil || !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "\n")) {
 			t.Errorf("%s with %q:\n got %v\nwant %q, and nothing else", tc.preset, tc.edits, err, tc.want)
 		}
@@ -90,13 +93,16 @@ func TestWiring(t *testing.T) {
 }
 
 func TestPresetsAreValidInGoToo(t *testing.T) {
-	for _, name := range Presets() {
-		rig, err := Load(name)
-		if err == nil {
-			err = rig.Validate()
-		}
-		if err != nil {
-			t.Error(err)
+	for _, name := range configs.Presets() {
+		// A program that names no back end still loads every rig.
+		for _, backends := range [][]configs.Backend{builtin.Backends(), nil} {
+			rig, err := configs.Load(name, backends...)
+			if err == nil {
+				err = rig.Validate()
+			}
+			if err != nil {
+				t.Error(err)
+			}
 		}
 	}
 }

@@ -77,7 +77,7 @@ func (c *benchCommand) measureRigs(ctx context.Context, con *console, result *be
 	}
 	if c.Rig == nil {
 		con.note("solving every preset twice, which takes half a minute")
-		if result.Figures, err = bench.Program(ctx); err != nil {
+		if result.Figures, err = bench.Program(ctx, con.backends); err != nil {
 			return err
 		}
 	}

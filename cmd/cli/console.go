@@ -10,12 +10,16 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"hanoibot/configs"
 )
 
 // console is the person who runs a subcommand. Results go to out, and the rest to errs.
 type console struct {
 	in        *bufio.Reader
 	out, errs io.Writer
+	// backends are those that a rig may name.
+	backends []configs.Backend
 	// reading delivers the line that is being read. A read cannot be called
 	// off, so one that nobody waited for serves the next question.
 	reading chan string

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
@@ -105,7 +106,7 @@ func TestDoctorKeepsTheJournal(t *testing.T) {
 	}
 	run := func() (status int, said string) {
 		var out strings.Builder
-		con := &console{in: bufio.NewReader(strings.NewReader("")), out: &out, errs: &out}
+		con := &console{backends: builtin.Backends(), in: bufio.NewReader(strings.NewReader("")), out: &out, errs: &out}
 		return execute([]string{"doctor", "--sim", "--yes", "-c", "mearm", "--state", flags.State}, con), out.String()
 	}
 

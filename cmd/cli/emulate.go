@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"hanoibot/configs"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/text/words"
 	"hanoibot/sim"
@@ -30,8 +29,8 @@ func (c *emulateCommand) Run(con *console) error {
 	if rig.Driver == nil || rig.Driver.Port == "" {
 		return refuse(fmt.Errorf("%s: the rig has no serial board to emulate; choose one with a driver.port, such as grbl, or use run --sim", rig.Source))
 	}
-	for _, output := range []*configs.Output{&rig.Driver.Grip, rig.Driver.Vent} {
-		if output != nil && (output.Kind == configs.GPIOOutput || output.Kind == configs.PCA9685Output) {
+	for _, output := range rig.Driver.Outputs() {
+		if rig.Driver.OutputOwner(output.Kind) != rig.Driver.Kind {
 			con.note("the tool is not wired to the board, so the simulated discs will not move")
 			break
 		}

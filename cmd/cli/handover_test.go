@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
@@ -24,13 +25,13 @@ func saveFile(t *testing.T, name string, text []byte) string {
 }
 
 func TestAHandoverKeepsANamelessRigsIdentityAndItsStateFolder(t *testing.T) {
-	con := &console{out: io.Discard, errs: io.Discard}
+	con := &console{backends: builtin.Backends(), out: io.Discard, errs: io.Discard}
 	text := regexp.MustCompile(`(?m)^name = .*$`).ReplaceAll(rigtest.Must(configs.PresetText("grbl")), nil)
 	flags := machineFlags{rigFlag: rigFlag{saveFile(t, "mine.toml", text)}, State: t.TempDir()}
 	running := rigtest.Must(loadRig(con, flags.Rig))
 	c := releaseCommand{Handover: filepath.Join(t.TempDir(), "handover")}
 	for range 2 { // The second replaces the first.
-		if err := writeHandover(new(console), c.Handover, flags, running); err != nil {
+		if err := writeHandover(&console{backends: builtin.Backends()}, c.Handover, flags, running); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -47,19 +48,19 @@ func TestAHandoverRefusesAnotherRigAndSparesAnotherFile(t *testing.T) {
 	text := rigtest.Must(configs.PresetText("grbl"))
 	flags := machineFlags{rigFlag: rigFlag{saveFile(t, "mine.toml", text)}}
 	running := rigtest.Preset(flags.Rig)
-	rigtest.WantError(t, writeHandover(new(console), flags.Rig, flags, running), "is not a handover", "choose another name")
+	rigtest.WantError(t, writeHandover(&console{backends: builtin.Backends()}, flags.Rig, flags, running), "is not a handover", "choose another name")
 	if !bytes.Equal(rigtest.Must(os.ReadFile(flags.Rig)), text) {
 		t.Error("the rig's file was overwritten")
 	}
-	rigtest.WantError(t, writeHandover(new(console), t.TempDir(), flags, running), "is not a handover")
+	rigtest.WantError(t, writeHandover(&console{backends: builtin.Backends()}, t.TempDir(), flags, running), "is not a handover")
 	for _, path := range []string{os.DevNull, saveFile(t, "empty", nil)} {
-		if err := writeHandover(new(console), path, flags, running); err != nil {
+		if err := writeHandover(&console{backends: builtin.Backends()}, path, flags, running); err != nil {
 			t.Error(err)
 		}
 	}
-	rigtest.WantError(t, writeHandover(new(console), filepath.Join(t.TempDir(), "no", "folder"), flags, running), "can be written")
+	rigtest.WantError(t, writeHandover(&console{backends: builtin.Backends()}, filepath.Join(t.TempDir(), "no", "folder"), flags, running), "can be written")
 	running.Driver.Port = "before the edit"
-	rigtest.WantError(t, writeHandover(new(console), filepath.Join(t.TempDir(), "handover"), flags, running), "does not read the same twice")
+	rigtest.WantError(t, writeHandover(&console{backends: builtin.Backends()}, filepath.Join(t.TempDir(), "handover"), flags, running), "does not read the same twice")
 }
 
 // An upgrade leaves the show running, so a later release meets version 1.0's handover.
@@ -83,7 +84,7 @@ func TestReleaseTakesAHandoverOfVersion1(t *testing.T) {
 		{[]string{path + ".missing"}, exitBadInput, "give -c instead"},
 	} {
 		var said strings.Builder
-		status := execute(append([]string{"release", "--handover"}, c.args...), &console{out: &said, errs: &said})
+		status := execute(append([]string{"release", "--handover"}, c.args...), &console{backends: builtin.Backends(), out: &said, errs: &said})
 		if status != c.status || !strings.Contains(said.String(), c.want) {
 			t.Errorf("%q: status %d and %q, want %d and %q", c.args, status, &said, c.status, c.want)
 		}

@@ -33,7 +33,7 @@ func (c *initCommand) Run(con *console) error {
 		return refuse(err)
 	}
 	asks := !c.Yes && isTerminal(os.Stdin) && isTerminal(con.errs)
-	interview := starter.Interview{Terminal: con.errs}
+	interview := starter.Interview{Terminal: con.errs, Backends: con.backends}
 	if !c.Sim {
 		interview.Ports, interview.Chips = host.SerialDevices, host.I2CDevices
 	}
@@ -58,11 +58,11 @@ func (c *initCommand) Run(con *console) error {
 			return refuse(err)
 		}
 	}
-	text, err := starter.Write(c.Answers, runtime.NumCPU())
+	text, err := starter.Write(c.Answers, runtime.NumCPU(), con.backends)
 	if err != nil {
 		return refuse(err)
 	}
-	rig, err := configs.Parse(c.File, text)
+	rig, err := configs.Parse(c.File, text, con.backends...)
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ func loadRig(con *console, fileOrPreset string) (*configs.Rig, error) {
 			con.note("%[1]s means the preset; for the file of that name, write ./%[1]s", fileOrPreset)
 		}
 	}
-	rig, err := configs.Load(fileOrPreset)
+	rig, err := configs.Load(fileOrPreset, con.backends...)
 	if err != nil {
 		return nil, refuse(err)
 	}
@@ -25,8 +25,8 @@ func loadRig(con *console, fileOrPreset string) (*configs.Rig, error) {
 }
 
 // parseRig is loadRig for a rig's text.
-func parseRig(_ *console, source string, text []byte) (*configs.Rig, error) {
-	rig, err := configs.Parse(source, text)
+func parseRig(con *console, source string, text []byte) (*configs.Rig, error) {
+	rig, err := configs.Parse(source, text, con.backends...)
 	if err != nil {
 		return nil, refuse(err)
 	}
@@ -35,8 +35,8 @@ func parseRig(_ *console, source string, text []byte) (*configs.Rig, error) {
 }
 
 // openLesson reads a rig file that is to be taught.
-func openLesson(_ *console, path string) (*teach.Lesson, error) {
-	lesson, err := teach.Open(path)
+func openLesson(con *console, path string) (*teach.Lesson, error) {
+	lesson, err := teach.Open(path, con.backends)
 	if err != nil {
 		return nil, refuse(err)
 	}

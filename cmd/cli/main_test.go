@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"hanoibot/cmd/hanoi/builtin"
 )
 
 func TestMain(m *testing.M) {
@@ -20,7 +22,7 @@ func TestMain(m *testing.M) {
 	}
 	// These tests mostly wait for programs that run in real time, so the number of cores is no guide.
 	_ = flag.Set("test.parallel", "12")
-	testscript.Main(m, map[string]func(){"hanoi": Main})
+	testscript.Main(m, map[string]func(){"hanoi": func() { Main(builtin.Backends()...) }})
 }
 
 func TestScripts(t *testing.T) {

@@ -5,13 +5,29 @@ import (
 	"io"
 
 	"hanoibot/configs"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/gcode"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/planner"
 )
 
+// newGCode takes a gantry without a driver table for a machine that runs plain G-code.
+func newGCode(w io.Writer, rig *configs.Rig) (*gcode.File, error) {
+	if !rig.Machine.JointsArePose() {
+		return nil, fmt.Errorf("%s: machine.kind: G-code moves a gantry, and this is a %s; use the format text or json", rig.Source, rig.Machine.Kind)
+	}
+	firmware := gcode.Plain
+	if d := rig.Driver; d != nil {
+		if firmware = backend.Of(rig, d.Kind).GCode; firmware == nil {
+			return nil, fmt.Errorf("%s: driver.kind: a %s back end runs no G-code; use a %s rig, or take out [driver] to get plain GRBL G-code",
+				rig.Source, d.Kind, d.KindsThat(func(r *configs.Rules) bool { return backend.Of(rig, r.Name).GCode != nil }))
+		}
+	}
+	return gcode.New(w, rig, firmware(rig))
+}
+
 func writePlanGCode(w io.Writer, rig *configs.Rig, plan *planner.Plan) error {
-	file, err := gcode.New(w, rig)
+	file, err := newGCode(w, rig)
 	if err != nil {
 		return refuse(err)
 	}

@@ -8,10 +8,12 @@ import (
 	"time"
 
 	"hanoibot/configs"
+	"hanoibot/driver/grbl"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
+	simgrbl "hanoibot/sim/grbl"
 )
 
 func gcodeOf(t *testing.T, rig *configs.Rig, solution *puzzle.Solution) string {
@@ -31,7 +33,7 @@ func sendGCode(t *testing.T, s *assemble.Simulation, text string) {
 	}
 	replies := bufio.NewScanner(port)
 	for line := range strings.Lines(text) {
-		if line[0] == ';' && s.Hardware.Marlin != nil {
+		if line[0] == ';' && s.Hardware.Machine.Rig().Driver.Kind == "marlin" {
 			continue // Marlin does not answer a comment.
 		}
 		rigtest.Must(port.Write([]byte(line)))
@@ -56,10 +58,10 @@ func TestGCodeFileSolvesOnTheEmulatedBoard(t *testing.T) {
 		setUp        func(*assemble.Simulation)
 	}{
 		{name: "grbl", preset: "grbl"},
-		{name: "a cup on GRBL", preset: "grbl", change: cup(configs.Output{Kind: configs.SpindleOutput})},
-		{name: "no switches", preset: "grbl", change: func(rig *configs.Rig) { rig.Driver.Marked = true }},
+		{name: "a cup on GRBL", preset: "grbl", change: cup(configs.Output{Kind: "spindle"})},
+		{name: "no switches", preset: "grbl", change: func(rig *configs.Rig) { configs.Own[grbl.Keys](rig.Driver).Marked = true }},
 		{name: "a long pull-off, an offset, inches and a strong board", preset: "grbl", setUp: func(s *assemble.Simulation) {
-			board := s.Hardware.GRBL
+			board := s.Hardware.Board.(*simgrbl.Board)
 			board.SetSetting(27, 4)
 			board.SetSetting(120, 6000)
 			board.SetSetting(122, 3000)
@@ -67,7 +69,7 @@ func TestGCodeFileSolvesOnTheEmulatedBoard(t *testing.T) {
 			board.SetStartupLine(0, "G20G91")
 		}},
 		{name: "ender3", preset: "ender3"},
-		{name: "a cup on Marlin", preset: "ender3", change: cup(configs.Output{Kind: configs.M42Output, Pin: 4})},
+		{name: "a cup on Marlin", preset: "ender3", change: cup(configs.Output{Kind: "m42", Pin: 4})},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			rig, solution := rigtest.Preset(tc.preset), rigtest.Towers(3)
@@ -94,7 +96,7 @@ func wantSolved(t *testing.T, s *assemble.Simulation, solution *puzzle.Solution)
 func TestPlainGCodeSolvesWhereItsAssumptionsHold(t *testing.T) {
 	plain, wired, solution := rigtest.Preset("desk"), rigtest.Preset("desk"), rigtest.Towers(3)
 	wired.Driver = rigtest.Preset("grbl").Driver
-	wired.Driver.Marked = true
+	configs.Own[grbl.Keys](wired.Driver).Marked = true
 	s := rigtest.Must(assemble.Simulate(wired, solution.From().Stacks()))
 	sendGCode(t, s, "G92 X260 Z100\n"+gcodeOf(t, plain, solution))
 	wantSolved(t, s, solution)

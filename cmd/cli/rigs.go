@@ -29,7 +29,7 @@ func listPresets(con *console) error {
 	// The table holds every line until Flush, which reports a failed write.
 	_, _ = fmt.Fprintln(table, "name\twhat it is\tdiscs\tback end")
 	for _, name := range configs.Presets() {
-		rig, err := configs.Load(name)
+		rig, err := configs.Load(name, con.backends...)
 		if err != nil {
 			return err
 		}

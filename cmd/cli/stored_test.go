@@ -12,10 +12,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/journal"
@@ -68,7 +70,7 @@ func TestStored(t *testing.T) {
 func (v storedVersion) checkRigs(t *testing.T) {
 	var loaded []string
 	for _, path := range rigtest.Must(filepath.Glob(v.rig("*"))) {
-		rig, err := configs.Load(path)
+		rig, err := configs.Load(path, builtin.Backends()...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -88,10 +90,16 @@ func (v storedVersion) checkRigs(t *testing.T) {
 	}
 	// A later version may have more fields.
 	for want := range strings.SplitSeq(strings.TrimSpace(string(text)), "\n") {
-		if !slices.Contains(loaded, want) {
+		if !slices.Contains(loaded, want) && !ofAnotherBackEnd(want, loaded) {
 			t.Errorf("no longer so: %s", want)
 		}
 	}
+}
+
+// ofAnotherBackEnd reports whether a line is the zero that release 1.0 had for a key which the rig's back end does not have.
+func ofAnotherBackEnd(line string, loaded []string) bool {
+	zero := regexp.MustCompile(`^([^.]+\.driver\.(marked|clear_spot_mm|oe_pin|channels|chip|enable_pin|enable_high) =)( false| \[0 0\]| <nil>| 0| )$`).FindStringSubmatch(line)
+	return zero != nil && !slices.ContainsFunc(loaded, func(has string) bool { return strings.HasPrefix(has, zero[1]) })
 }
 
 // valueLines has a line for each value in a loaded rig, under its key.
@@ -104,6 +112,8 @@ func valueLines(key string, value reflect.Value) (lines []string) {
 	case value.Kind() == reflect.Struct:
 		for field, member := range value.Fields() {
 			switch name := cmp.Or(field.Tag.Get("toml"), field.Name); {
+			case field.Name == "Own" && !member.IsNil():
+				lines = append(lines, ownLines(key, member.Elem().Elem())...)
 			case name == "-" || !field.IsExported() || field.Anonymous && member.IsZero():
 			case field.Anonymous:
 				lines = append(lines, valueLines(key, member)...)
@@ -119,6 +129,13 @@ func valueLines(key string, value reflect.Value) (lines []string) {
 		return lines
 	}
 	return []string{fmt.Sprintf("%s = %v", key, value)}
+}
+
+func ownLines(key string, own reflect.Value) (lines []string) {
+	for field, member := range own.Fields() {
+		lines = append(lines, valueLines(key+"."+field.Tag.Get("toml"), member)...)
+	}
+	return lines
 }
 
 func resumes(t *testing.T, moves uint64, end string, args ...string) {

@@ -21,6 +21,8 @@ import (
 type File struct {
 	Path string
 	Text []byte
+	// Backends is the list that the edited rig has to load with.
+	Backends []configs.Backend
 }
 
 // Open reads a file that is going to be changed. It refuses now, before any
@@ -41,7 +43,7 @@ func Open(path string) (*File, error) {
 	if err := Writable(path); err != nil {
 		return nil, err
 	}
-	return &File{path, text}, nil
+	return &File{Path: path, Text: text}, nil
 }
 
 // IsRig reports whether a file was meant as a rig, however many mistakes it has.
@@ -58,7 +60,7 @@ func (f *File) Edited(changes []Change) (*configs.Rig, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Path, err)
 	}
-	return configs.Parse(f.Path, text)
+	return configs.Parse(f.Path, text, f.Backends...)
 }
 
 // Save replaces the file in one step, unless the changed rig does not load, or

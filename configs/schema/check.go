@@ -28,6 +28,7 @@ func (s *Spec) describe(value reflect.Value, kind string) *document.Node {
 			kind = field.choose(field.in(value).String())
 		}
 		for _, field := range s.Fields {
+			field = field.forKind(kind)
 			// Zero stands for a key that is left out, where it may be. With a
 			// default it does not: the zero would be used in the default's place.
 			mayBeOut := field.Optional && field.fallback == "" || field.kinds != nil && (kind == "" || !field.allowedFor(kind))

@@ -102,7 +102,11 @@ func (r *Report) decode(s *Spec, node *document.Node, target reflect.Value, path
 }
 
 func (r *Report) decodeTable(s *Spec, table *document.Node, target reflect.Value, path, kind string) {
+	if own := s.ownTypes[kind]; own != nil {
+		target.FieldByName(ownField).Set(reflect.New(own))
+	}
 	for _, field := range s.Fields {
+		field = field.forKind(kind)
 		node, value, path := table.Get(field.Key), field.in(target), document.KeyPath(path, field.Key)
 		switch {
 		case !field.allowedFor(kind):

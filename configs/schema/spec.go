@@ -8,6 +8,7 @@
 //	oneof=a|b   the words that a string may be, read in any letter case
 //	kinds=a|b   the key exists only where the nearest "kind" key, in its own
 //	            table or in one round it, is one of these
+//	offered     the same, for the kinds that name the key in [Spec.Offer]
 //	items=1..8  the least and the greatest length, which every slice must state
 //	growing     each number of a list is greater than the one before
 //	keys=A|B    a Go array is written as a table with these keys
@@ -52,6 +53,14 @@ type Spec struct {
 	item               *Spec // of a slice
 	minItems, maxItems int
 	growing            bool
+
+	// offered says that kinds is filled by [Spec.Offer], and open that a table passes over keys that it does not know.
+	offered, open bool
+	// ownTypes gives the struct of each kind's own keys, in a table.
+	ownTypes map[string]reflect.Type
+	// owner is the struct that an own key belongs to, and variants are the keys of its name that other kinds have.
+	owner    reflect.Type
+	variants map[string]*Spec
 }
 
 // Item describes the items of a list whose length is free, and is otherwise nil.
@@ -74,6 +83,8 @@ func newSpec(t reflect.Type, key, want string) *Spec {
 			s.Optional, s.fallback = true, value
 		case "kinds":
 			s.kinds = strings.Split(value, "|")
+		case "offered":
+			s.offered, s.kinds = true, append([]string{}, s.kinds...)
 		case "keys":
 			arrayKeys = strings.Split(value, "|")
 		case "growing":
@@ -156,6 +167,13 @@ func mustRange(rule string) (least, most float64) {
 func (s *Spec) in(parent reflect.Value) reflect.Value {
 	if parent.Kind() == reflect.Array {
 		return parent.Index(s.index[0])
+	}
+	if s.owner != nil {
+		own := parent.FieldByName(ownField).Elem()
+		if !own.IsValid() || own.Type() != reflect.PointerTo(s.owner) {
+			own = reflect.New(s.owner) // The table is of another kind, so the value is not kept.
+		}
+		parent = own.Elem()
 	}
 	return parent.FieldByIndex(s.index)
 }

@@ -29,7 +29,7 @@ func (t *table) withInner() []*table {
 		}
 	}
 	for _, field := range t.spec.Fields {
-		if !field.allowedFor(t.kind) {
+		if field = field.forKind(t.kind); !field.allowedFor(t.kind) {
 			continue
 		}
 		node, path := t.node.Get(field.Key), document.KeyPath(t.path, field.Key)
@@ -89,7 +89,7 @@ func (r *Report) placeStrays(s *Spec, root *document.Node) {
 
 func firstStray(tables []*table) (home *table, key string) {
 	for _, t := range tables {
-		if t.node == nil {
+		if t.node == nil || t.spec.open {
 			continue
 		}
 		for _, key := range t.node.Keys() {

@@ -3,6 +3,7 @@ package dialect
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
@@ -16,14 +17,9 @@ const beltMMPerFullStep, screwMMPerFullStep = 0.2, 0.04
 // boardFullStepsPerS leaves a motor a tenth in hand, since firmware steps unevenly at such rates.
 const boardFullStepsPerS = 0.9 * joints.TopFullStepsPerS
 
-// Joints lists a gantry's joints, with the tolerance that chords keep.
-func Joints(rig *configs.Rig) []driver.Joint {
-	axes, _ := JointsAndNotes(rig)
-	return axes
-}
-
-// JointsAndNotes also says where and why they are slower than the rig states.
-func JointsAndNotes(rig *configs.Rig) (axes []driver.Joint, notes []string) {
+// Joints lists a gantry's joints, with the tolerance that chords keep. Those that
+// are named are driven by a screw. The notes say where and why they are slower than the rig states.
+func Joints(rig *configs.Rig, screws ...string) (axes []driver.Joint, notes []string) {
 	axes = joints.Stated(rig.Machine)
 	for j := range axes {
 		axis := &axes[j]
@@ -32,7 +28,7 @@ func JointsAndNotes(rig *configs.Rig) (axes []driver.Joint, notes []string) {
 			continue
 		}
 		part, mmPerFullStep := "belt", beltMMPerFullStep
-		if rig.Driver.Kind == configs.Marlin && axis.Name == "z" {
+		if slices.Contains(screws, axis.Name) {
 			part, mmPerFullStep = "screw", screwMMPerFullStep
 		}
 		if top := boardFullStepsPerS * mmPerFullStep; axis.SpeedPerS > top {
@@ -63,4 +59,13 @@ func (w Writer) Agree(reported, want driver.Joints) bool {
 		}
 	}
 	return true
+}
+
+// CheckMachine refuses a machine whose joints are not the axes of G-code, and reports whether they are.
+func CheckMachine(w *configs.Wiring) bool {
+	machine := w.Rig.Machine
+	if machine.Kind != "" && !machine.JointsArePose() {
+		w.Add("driver.kind", "a %s board drives a gantry, and this machine is a %s; choose another back end", w.Kind, machine.Kind)
+	}
+	return machine.JointsArePose()
 }

@@ -23,7 +23,8 @@ func must[T any](value T, err error) T {
 }
 
 func planOf(rig *configs.Rig, options planner.Options) (*planner.Plan, Writer) {
-	w := Writer{Joints: Joints(rig)}
+	joints, _ := Joints(rig)
+	w := Writer{Joints: joints}
 	caps := driver.Capabilities{Joints: w.Joints, Home: w.FromAxes([3]float64{0, 0, rig.Machine.Z.MaxMM})}
 	solution := must(puzzle.Solve(must(puzzle.Tower(1, puzzle.A)), must(puzzle.Tower(1, puzzle.C))))
 	return must(planner.New(rig, caps, solution, options)), w
@@ -127,7 +128,8 @@ func TestStraightStretchesStayWhole(t *testing.T) {
 }
 
 func TestStraightKeepsTheLimits(t *testing.T) {
-	w := Writer{Joints: Joints(must(configs.Load("ender3")))}
+	joints, _ := Joints(must(configs.Load("ender3")), "z")
+	w := Writer{Joints: joints}
 	rapid.Check(t, func(t *rapid.T) {
 		var from, to driver.Joints
 		for j := range w.Joints {

@@ -1,6 +1,6 @@
 // Package gcode writes a run as a file for any G-code sender or SD card.
 //
-// The moves are the ones that the GRBL and Marlin back ends send. A file cannot
+// The moves are the ones that back ends for such boards send. A file cannot
 // read the board's settings or answers, so its header says what it assumes.
 package gcode
 
@@ -16,87 +16,81 @@ import (
 	"hanoibot/driver/dialect"
 )
 
+// Firmware is what differs between the boards that run a file.
+type Firmware struct {
+	Writer dialect.Writer
+	// Switch returns the line that sets an output, and how long after its answer the
+	// pin may take to follow. It fails if the firmware has no such output.
+	Switch func(output configs.Output, on bool) (line string, lag time.Duration, err error)
+	// Home writes what the file assumes, and the lines that take the machine to its home.
+	Home func(f *File, home driver.Joints)
+	// Arrive waits for the moves to end, and End ends the program.
+	Arrive, End string
+	// DwellMS is the unit of G4's P, in milliseconds.
+	DwellMS float64
+}
+
 // File writes one run, a command at a time. After a failed write, every method
 // returns that error.
 type File struct {
 	out      io.Writer
 	err      error
 	rig      *configs.Rig
-	firmware configs.DriverKind
-	writer   dialect.Writer
+	firmware Firmware
 	grip     configs.Output
 	vent     *configs.Output
 }
 
-// New checks that G-code can drive the rig, and writes nothing yet. A gantry
-// without a driver table is taken for a GRBL machine with its tool on the coolant pin.
-func New(out io.Writer, rig *configs.Rig) (*File, error) {
-	if rig.Machine.Kind != configs.Gantry {
-		return nil, fmt.Errorf("%s: machine.kind: G-code moves a gantry, and this is a %s; use the format text or json",
-			rig.Source, rig.Machine.Kind)
-	}
-	f := &File{out: out, rig: rig, firmware: configs.GRBL, grip: configs.Output{Kind: configs.CoolantOutput}}
+// New checks that the firmware can switch the tool of a gantry, and writes nothing yet.
+func New(out io.Writer, rig *configs.Rig, firmware Firmware) (*File, error) {
+	f := &File{out: out, rig: rig, firmware: firmware}
 	if d := rig.Driver; d != nil {
-		if d.Kind != configs.GRBL && d.Kind != configs.Marlin {
-			return nil, fmt.Errorf("%s: driver.kind: a %s back end runs no G-code; "+
-				"use a grbl or marlin rig, or take out [driver] to get plain GRBL G-code", rig.Source, d.Kind)
+		if d.Claw != nil {
+			return nil, fmt.Errorf("%s: driver.grip: a G-code file can switch only the board's own outputs, and a claw has none", rig.Source)
 		}
-		f.firmware, f.grip, f.vent = d.Kind, d.Grip, d.Vent
-	}
-	for i, output := range []*configs.Output{&f.grip, f.vent} {
-		if output == nil {
-			continue
-		}
-		if _, _, err := dialect.Switch(f.firmware, *output, false); err != nil {
-			return nil, fmt.Errorf("%s: driver.%s: a G-code file can switch only the board's own outputs, and %w",
-				rig.Source, [...]string{"grip", "vent"}[i], err)
+		f.grip, f.vent = d.Grip, d.Vent
+		for key, output := range d.Outputs() {
+			if _, _, err := firmware.Switch(*output, false); err != nil {
+				return nil, fmt.Errorf("%s: %s: a G-code file can switch only the board's own outputs, and %w", rig.Source, key, err)
+			}
 		}
 	}
-	// Marlin is told the rig's accelerations. GRBL's could be anything.
-	f.writer = dialect.Writer{Joints: dialect.Joints(rig), PaceRamps: f.firmware == configs.GRBL, SkipsShortMoves: f.firmware == configs.Marlin}
 	return f, nil
 }
 
 // Home writes the header, and the lines that take the machine to home, where
 // the first stroke starts.
 func (f *File) Home(home driver.Joints) error {
-	f.comment("Tower of Hanoi on " + f.rig.Name)
-	switch {
-	case f.firmware == configs.Marlin:
-		f.homeMarlin(home)
-	case f.rig.Driver == nil:
-		f.homePlain(home)
-	default:
-		f.homeGRBL(home)
-	}
+	f.Comments("Tower of Hanoi on " + f.rig.Name)
+	f.firmware.Home(f, home)
 	return f.err
 }
 
 // Comment writes text as one short comment. Whatever a board or a sender might
 // act on, even in a comment, becomes an underscore.
 func (f *File) Comment(text string) error {
-	f.comment(text)
+	f.Comments(text)
 	return f.err
 }
 
 // Move writes a stroke.
 func (f *File) Move(stroke driver.Stroke) error {
-	for _, chord := range f.writer.Chords(stroke) {
-		f.write(f.writer.Line(chord))
+	for _, chord := range f.firmware.Writer.Chords(stroke) {
+		f.Lines(f.firmware.Writer.Line(chord))
 	}
 	return f.err
 }
 
 // Grip switches the tool on when the machine has arrived, and rests.
 func (f *File) Grip() error {
-	f.arrive()
+	f.Lines(f.firmware.Arrive)
 	f.dwell(f.set(f.grip, true), f.rig.Tool.GripS)
 	return f.err
 }
 
 // Release lets go when the machine has arrived, and rests.
 func (f *File) Release() error {
-	f.arrive()
+	f.Lines(f.firmware.Arrive)
 	lag := f.set(f.grip, false)
 	if f.vent != nil {
 		lag = max(lag, f.set(*f.vent, true))
@@ -110,16 +104,13 @@ func (f *File) Release() error {
 
 // End waits for the last stroke and ends the program.
 func (f *File) End() error {
-	f.arrive()
-	if f.firmware == configs.Marlin {
-		f.write("M84")
-	} else {
-		f.write("M2")
-	}
+	f.Lines(f.firmware.Arrive)
+	f.Lines(f.firmware.End)
 	return f.err
 }
 
-func (f *File) write(lines ...string) {
+// Lines writes lines as they are.
+func (f *File) Lines(lines ...string) {
 	for _, line := range lines {
 		if f.err == nil {
 			_, f.err = io.WriteString(f.out, line+"\n")
@@ -127,7 +118,8 @@ func (f *File) write(lines ...string) {
 	}
 }
 
-func (f *File) comment(lines ...string) {
+// Comments is Comment for several lines.
+func (f *File) Comments(lines ...string) {
 	// Some senders pass comments on, and GRBL's receive buffer has to hold the line.
 	const longest = 76
 	for _, text := range lines {
@@ -137,25 +129,18 @@ func (f *File) comment(lines ...string) {
 			}
 			return '_'
 		}, text)
-		f.write("; " + text[:min(len(text), longest)])
-	}
-}
-
-func (f *File) arrive() {
-	if f.firmware == configs.Marlin {
-		f.write("M400")
-	} else {
-		f.write("G4 P0")
+		f.Lines("; " + text[:min(len(text), longest)])
 	}
 }
 
 func (f *File) set(output configs.Output, on bool) (lag time.Duration) {
-	line, lag, _ := dialect.Switch(f.firmware, output, on) // New has checked the output.
-	f.write(line)
+	line, lag, _ := f.firmware.Switch(output, on) // New has checked the output.
+	f.Lines(line)
 	return lag
 }
 
-func (f *File) toolOff() {
+// ToolOff switches the grip and any vent off.
+func (f *File) ToolOff() {
 	f.set(f.grip, false)
 	if f.vent != nil {
 		f.set(*f.vent, false)
@@ -164,9 +149,5 @@ func (f *File) toolOff() {
 
 func (f *File) dwell(lag time.Duration, restS float64) {
 	ms := math.Ceil((lag.Seconds()+restS)*1000 - 1e-6)
-	if f.firmware == configs.Marlin {
-		f.write("G4 P" + dialect.Number(ms))
-	} else {
-		f.write("G4 P" + dialect.Number(ms/1000))
-	}
+	f.Lines("G4 P" + dialect.Number(ms/f.firmware.DwellMS))
 }

@@ -25,8 +25,8 @@ const marginMM = 1
 // Capabilities describes the rig's machine without opening it. The notes say
 // where and why that is slower than the rig states.
 func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
-	caps.HomesAlone = !rig.Driver.Marked
-	caps.Joints, notes = dialect.JointsAndNotes(rig)
+	caps.HomesAlone = !marked(rig.Driver)
+	caps.Joints, notes = dialect.Joints(rig)
 	for j := range caps.Joints {
 		joint := &caps.Joints[j]
 		if caps.HomesAlone {

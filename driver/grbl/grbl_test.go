@@ -10,6 +10,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	grbldriver "hanoibot/driver/grbl"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/sim"
@@ -108,8 +109,8 @@ func TestStrongBoardOnTallStacks(t *testing.T) {
 			rig := rigtest.Preset("grbl")
 			s := rigtest.Must(assemble.Simulate(rig, solution.From().Stacks()))
 			s.Hardware.Line.Latency = latency
-			s.Hardware.GRBL.SetSetting(120, times*rig.Machine.X.AccelMMPerS2)
-			s.Hardware.GRBL.SetSetting(122, times*rig.Machine.Z.AccelMMPerS2)
+			s.Hardware.Board.(*emulator.Board).SetSetting(120, times*rig.Machine.X.AccelMMPerS2)
+			s.Hardware.Board.(*emulator.Board).SetSetting(122, times*rig.Machine.Z.AccelMMPerS2)
 			if seen, err := rigtest.Solve(t.Context(), s, rig, solution); err != nil || len(seen.Slips) > 0 {
 				t.Errorf("%g times the acceleration, %v latency: %v %v", times, latency, err, seen.Slips)
 			}
@@ -148,7 +149,7 @@ func TestOtherRefusalsAtOpening(t *testing.T) {
 		"clear it with $N1=":        func(b *bench) { b.board.SetStartupLine(1, "G91G0X-5") },
 		"clear it with $N0=":        func(b *bench) { b.board.SetStartupLine(0, "M8") },
 		"set $25 to 12000 or less":  func(b *bench) { b.board.SetSetting(112, 20000); b.board.SetSetting(25, 15000) },
-		"set $20=0":                 func(b *bench) { b.Rig.Driver.Marked = true },
+		"set $20=0":                 func(b *bench) { configs.Own[grbldriver.Keys](b.Rig.Driver).Marked = true },
 		"baud rate is likely wrong": func(b *bench) { b.Rig.Driver.Baud = 9600 },
 		"nothing answers on":        func(b *bench) { b.Hardware.Line.Tamper = func(byte, bool) (byte, bool) { return 0, false } },
 		"$110=500 mm/min":           func(b *bench) { b.board.Erase() },

@@ -10,6 +10,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/driver/dialect"
+	"hanoibot/driver/gcode"
 )
 
 // Home implements [driver.Motion].
@@ -46,7 +47,7 @@ func (m *Motion) findSwitches(ctx context.Context) error {
 	// undoes. Each cycle takes it one more away, so a few tell that from a stuck switch.
 	const mostCycles, mostBackOffMM = 4, 4.0
 	stepMM := 0.0
-	for _, joint := range dialect.Joints(m.rig) {
+	for _, joint := range axes(m.rig) {
 		_, pullOffMM, _ := m.settings.homes(dialect.Axis(joint))
 		stepMM = max(stepMM, pullOffMM)
 	}
@@ -67,7 +68,7 @@ func (m *Motion) findSwitches(ctx context.Context) error {
 	}
 	m.locked = false
 	var at driver.Joints
-	for j, joint := range dialect.Joints(m.rig) {
+	for j, joint := range axes(m.rig) {
 		end, pullOffMM, _ := m.settings.homes(dialect.Axis(joint))
 		if at[j] = joint.Max - pullOffMM; end == configs.MinEnd {
 			at[j] = joint.Min + pullOffMM
@@ -144,7 +145,7 @@ func (m *Motion) askForMark(ctx context.Context) error {
 // setFrame tells the board where it stands in the rig's frame. G92 does that on
 // top of any work offset, and unlike G10 leaves the EEPROM alone.
 func (m *Motion) setFrame(at driver.Joints) error {
-	for _, line := range []string{dialect.GRBLModes, "G92 " + m.writer.Words(at)} {
+	for _, line := range []string{gcode.Modes, "G92 " + m.writer.Words(at)} {
 		if _, err := m.command(line); err != nil {
 			return m.fail(err)
 		}

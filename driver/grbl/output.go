@@ -3,18 +3,30 @@ package grbl
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	"hanoibot/configs"
-	"hanoibot/driver/dialect"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/tool"
 )
 
-// Output returns the coolant or the spindle pin, which opening has switched off.
-func (m *Motion) Output(output configs.Output) (tool.Output, error) {
-	if _, _, err := dialect.Switch(configs.GRBL, output, false); err != nil {
-		return nil, err
+// openOutput returns the coolant or the spindle pin, which opening has switched off.
+func openOutput(_ context.Context, s *backend.Session, output configs.Output) (tool.Output, error) {
+	m, ok := s.Motion.(*Motion)
+	if !ok {
+		return nil, backend.ErrNoBoard
 	}
 	return pin{m, output}, nil
+}
+
+func switchLine(output configs.Output, on bool) (line string, lag time.Duration, err error) {
+	// Any speed from $30 up is fully on, and a reset forgets the last one.
+	lines, ok := map[configs.OutputKind]map[bool]string{coolant: {true: "M8", false: "M9"}, spindle: {true: "M3 S100000", false: "M5"}}[output.Kind]
+	if !ok {
+		return "", 0, fmt.Errorf("a grbl board has no %s output; choose coolant or spindle", output.Kind)
+	}
+	return lines[on], 0, nil
 }
 
 type pin struct {
@@ -37,7 +49,7 @@ func (p pin) Set(_ context.Context, on bool) error {
 	if p.locked && !on {
 		return nil // Whatever locked the board switched its pins off.
 	}
-	line, _, err := dialect.Switch(configs.GRBL, p.output, on)
+	line, _, err := switchLine(p.output, on)
 	if err != nil {
 		return err
 	}

@@ -10,18 +10,38 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/dialect"
 )
 
 // This file is for checking a machine's wiring, before it can be trusted to home.
 
-// Setting is one of the board's numbered settings, as it was listed on connecting.
-func (m *Motion) Setting(number int) (value float64, stated bool) { return m.settings.get(number) }
-
-// SwitchEnd is the end of its travel towards which the board homes a joint.
-func (m *Motion) SwitchEnd(joint int) configs.End {
-	end, _, _ := m.settings.homes(dialect.Axis(m.caps.Joints[joint]))
-	return end
+func describe(_ context.Context, rig *configs.Rig, motion driver.Motion, drives []*backend.Drive) error {
+	const directionMask, limitsInverted = 3, 5
+	m := motion.(*Motion)
+	directions, _ := m.settings.get(directionMask)
+	inverted, _ := m.settings.get(limitsInverted)
+	for j, d := range drives {
+		axis := dialect.Axis(m.caps.Joints[j])
+		steps, _ := m.settings.get(stepsPerMM + axis)
+		d.SetSteps(steps, fmt.Sprintf("$%d=%%s", stepsPerMM+axis))
+		d.IfReversed = func() string {
+			// One setting holds every axis, so each fix includes those before it.
+			directions = float64(int(directions) ^ 1<<axis)
+			return fmt.Sprintf("send $3=%g", directions)
+		}
+		d.IfStill += ", and $4"
+		if !marked(rig.Driver) {
+			d.SwitchAt, _, _ = m.settings.homes(axis)
+			d.IfInverted = fmt.Sprintf("if all are, send $5=%g, and otherwise move its wire to its other contact", 1-min(1, inverted))
+		}
+		// A board that has not homed takes itself to be at the top of every axis. Only
+		// homing is exempt from soft limits, and switching them off would outlast a crash.
+		if soft, _ := m.settings.get(softLimits); soft != 0 {
+			d.OnlyDown, d.ToGoUp = "soft limits ($20=1)", "send $20=0 and start again; send $20=1 afterwards"
+		}
+	}
+	return nil
 }
 
 // Tripped reads each joint's homing switch. After [Motion.Free] the board is

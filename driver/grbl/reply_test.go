@@ -61,7 +61,7 @@ func TestFluidNCSettingsByPath(t *testing.T) {
 	if end, pullOffMM, stated := s.homes(0); end != configs.MinEnd || pullOffMM != 2.5 || !stated {
 		t.Errorf("x homes to %s, backs off %g mm, stated %t", end, pullOffMM, stated)
 	}
-	rig, err := configs.Load("grbl")
+	rig, err := configs.Load("grbl", Backend)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func FuzzReplies(f *testing.F) {
 	for _, seed := range []string{"<Idle|MPos:0.000,0.000,0.000|FS:0,0>", "<>", "$110=500.000", "$23=1e300", "$N0=G0X1", "$/axes/z/homing/positive_direction=false"} {
 		f.Add(seed)
 	}
-	rig, err := configs.Load("grbl")
+	rig, err := configs.Load("grbl", Backend)
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -162,7 +162,7 @@ func (s *settings) compare(rig *configs.Rig) *comparison {
 	c := &comparison{settings: s, rig: rig}
 	c.compareAxes()
 	c.compareModes()
-	if !rig.Driver.Marked {
+	if !marked(rig.Driver) {
 		c.compareHoming()
 	} else if on, _ := c.get(softLimits); on != 0 {
 		c.refuse("$20=1 sets soft limits, which mean nothing on a machine that is not homed; set $20=0, or take out driver.marked")
@@ -194,7 +194,7 @@ func (c *comparison) below(number int, needed float64) (float64, bool) {
 }
 
 func (c *comparison) compareAxes() {
-	for _, joint := range dialect.Joints(c.rig) {
+	for _, joint := range axes(c.rig) {
 		axis := dialect.Axis(joint)
 		for _, limit := range []struct {
 			number     int
@@ -239,7 +239,7 @@ func (c *comparison) compareModes() {
 		c.refuse("$1=%v releases the motors at every grip, so the lift could sink; set $1=255 (on FluidNC, idle_ms: 255)", delay)
 	}
 	d := c.rig.Driver
-	onSpindle := d.Grip.Kind == configs.SpindleOutput || d.Vent != nil && d.Vent.Kind == configs.SpindleOutput
+	onSpindle := d.Grip.Kind == spindle || d.Vent != nil && d.Vent.Kind == spindle
 	if mode, _ := c.get(laserMode); mode == 1 && onSpindle {
 		c.refuse("$32=1 is laser mode, which switches the spindle pin off at rest and drops the disc; set $32=0, or use the coolant pin")
 	}
@@ -260,7 +260,7 @@ func (c *comparison) compareHoming() {
 		c.refuse("$22=%v turns homing off; set $22=1, or driver.marked = true for a machine without switches", flags)
 		return
 	}
-	for _, joint := range dialect.Joints(c.rig) {
+	for _, joint := range axes(c.rig) {
 		axis := dialect.Axis(joint)
 		end, pullOffMM, stated := c.homes(axis)
 		if !stated {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"hanoibot/configs"
+	grbldriver "hanoibot/driver/grbl"
 	"hanoibot/internal/rigtest"
 	emulator "hanoibot/sim/grbl"
 )
@@ -25,7 +26,7 @@ func newBench(t *testing.T, changes ...func(*configs.Rig)) *bench {
 		change(rig)
 	}
 	b := &bench{Bench: rigtest.NewBench(t, rig, rigtest.Towers(3))}
-	b.board = b.Hardware.GRBL
+	b.board = b.Hardware.Board.(*emulator.Board)
 	b.Host.Notice = func(text string) { b.notices = append(b.notices, text) }
 	b.Hardware.Line.Tamper = func(c byte, toDevice bool) (byte, bool) {
 		if toDevice {
@@ -37,11 +38,11 @@ func newBench(t *testing.T, changes ...func(*configs.Rig)) *bench {
 }
 
 func vacuum(rig *configs.Rig) {
-	rig.Tool.Kind, rig.Driver.Vent = configs.Vacuum, &configs.Output{Kind: configs.SpindleOutput}
+	rig.Tool.Kind, rig.Driver.Vent = configs.Vacuum, &configs.Output{Kind: "spindle"}
 }
 
-func marked(rig *configs.Rig)  { rig.Driver.Marked = true }
-func spindle(rig *configs.Rig) { rig.Driver.Grip.Kind = configs.SpindleOutput }
+func marked(rig *configs.Rig)  { configs.Own[grbldriver.Keys](rig.Driver).Marked = true }
+func spindle(rig *configs.Rig) { rig.Driver.Grip.Kind = "spindle" }
 
 func threeAxes(rig *configs.Rig) {
 	rig.Machine.Y = &configs.Axis{MinMM: -50, MaxMM: 100, SpeedMMPerS: 150, AccelMMPerS2: 1000}

@@ -3,9 +3,8 @@ package host
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"go.bug.st/serial"
 	"periph.io/x/conn/v3/i2c"
@@ -52,19 +51,29 @@ func I2CDevices() ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	return thisComputer.answering(opened, bus), opened.Close()
+	return ScanI2C(os.DirFS(thisComputer.root), opened, bus), opened.Close()
 }
 
-// answering reads one byte from each address. It never writes, not even a
-// register's number, which some chips take for a command. It stops short of
-// 0x68 to 0x77, where clock chips that cannot be read and bus switches live,
-// and passes over chips that belong to a kernel driver.
-func (p *realPorts) answering(opened i2c.Bus, bus int) (addresses []int) {
-	for address := 0x40; address < 0x68; address++ {
-		addresses = append(addresses, address)
+// FirstChip and LastChip bound a scan. It stops short of 0x68 to 0x77, where clock chips that cannot be read and bus switches live.
+const FirstChip, LastChip = 0x40, 0x67
+
+// ScanI2C lists the addresses that answer on a bus with a number. It passes over the chips that
+// belong to a kernel driver, by the computer's file system from its root, unless that is nil.
+func ScanI2C(computer fs.FS, opened i2c.Bus, bus int) (addresses []int) {
+	for address := FirstChip; address <= LastChip; address++ {
+		if computer != nil {
+			if _, err := fs.Stat(computer, fmt.Sprintf("sys/bus/i2c/devices/%d-%04x", bus, address)); err == nil {
+				continue
+			}
+		}
+		if Answers(opened, address) {
+			addresses = append(addresses, address)
+		}
 	}
-	return slices.DeleteFunc(addresses, func(address int) bool {
-		_, err := os.Stat(filepath.Join(p.root, fmt.Sprintf("sys/bus/i2c/devices/%d-%04x", bus, address)))
-		return err == nil || opened.Tx(uint16(address), nil, make([]byte, 1)) != nil
-	})
+	return addresses
+}
+
+// Answers reads one byte. It never writes, not even a register's number, which some chips take for a command.
+func Answers(bus i2c.Bus, address int) bool {
+	return bus.Tx(uint16(address), nil, make([]byte, 1)) == nil
 }

@@ -30,7 +30,7 @@ func TestLookingForChipsOnlyReads(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(p.root, "sys/bus/i2c/devices/1-0048"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if got := p.answering(listeningBus{t: t}, 1); !slices.Equal(got, []int{0x41, 0x60}) {
+	if got := ScanI2C(os.DirFS(p.root), listeningBus{t: t}, 1); !slices.Equal(got, []int{0x41, 0x60}) {
 		t.Errorf("found %x, want 41 and 60", got)
 	}
 }

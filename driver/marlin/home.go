@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/driver/dialect"
 )
@@ -28,7 +29,7 @@ func (m *Motion) Home(ctx context.Context) error {
 		}
 		m.fault, m.unreachable = nil, false
 	}
-	liftMM := dialect.BlindLiftMM(m.rig)
+	liftMM := blindLiftMM(m.rig)
 	if lift := len(m.caps.Joints) - 1; m.certainty != driver.Unknown {
 		liftMM = m.caps.Home[lift] - m.at[lift]
 	}
@@ -37,7 +38,7 @@ func (m *Motion) Home(ctx context.Context) error {
 
 func (m *Motion) home(ctx context.Context, liftMM float64) error {
 	// M113 has the board say every second, and not every two, that it is busy.
-	for _, line := range append(m.writer.MarlinSession(), "M113 S1") {
+	for _, line := range append(sessionLines(m.writer), "M113 S1") {
 		_, err := m.do(ctx, line, 0)
 		// Builds that know only millimetres, or never say that they are busy, lack these two.
 		if optional := line == "G21" || strings.HasPrefix(line, "M113"); err != nil && (!optional || !errors.Is(err, errUnknown)) {
@@ -45,7 +46,7 @@ func (m *Motion) home(ctx context.Context, liftMM float64) error {
 		}
 	}
 	if liftMM > 0 {
-		if err := m.run(ctx, dialect.MarlinNudge(m.caps.Joints[len(m.caps.Joints)-1], liftMM)); err != nil {
+		if err := m.run(ctx, nudgeSteps(m.caps.Joints[len(m.caps.Joints)-1], liftMM)); err != nil {
 			return err
 		}
 	}
@@ -54,11 +55,11 @@ func (m *Motion) home(ctx context.Context, liftMM float64) error {
 			return err
 		}
 	}
-	down, up := m.writer.MarlinHoming(m.caps.Home)
+	down, up := homingSteps(m.writer, m.caps.Home)
 	if err := m.run(ctx, down); err != nil {
 		return err
 	}
-	spot := m.rig.Driver.ClearSpotMM
+	spot := configs.Own[Keys](m.rig.Driver).ClearSpotMM
 	axes, atSpot, err := m.locate(ctx, func(axes [3]float64) bool {
 		return math.Abs(axes[0]-spot[0]) <= spotMM && (m.rig.Machine.Y == nil || math.Abs(axes[1]-spot[1]) <= spotMM)
 	})
@@ -95,7 +96,7 @@ func (m *Motion) proveSwitchOpens(ctx context.Context, joint driver.Joint) error
 		if backedMM >= mostMM {
 			return fmt.Errorf("the homing switch of %s did not open when the axis backed off; check the switch, its plug and the motor's direction", joint.Name)
 		}
-		if err := m.run(ctx, dialect.MarlinNudge(joint, backOffMM)); err != nil {
+		if err := m.run(ctx, nudgeSteps(joint, backOffMM)); err != nil {
 			return err
 		}
 	}

@@ -27,8 +27,8 @@ const bootLimit = 8 * time.Second
 // where and why it is slower than the rig states.
 func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
 	var writer dialect.Writer
-	writer.Joints, notes = dialect.JointsAndNotes(rig)
-	spot, heightMM := rig.Driver.ClearSpotMM, min(math.Ceil(rig.ClearHeightMM())+1, rig.Machine.Z.MaxMM)
+	writer.Joints, notes = dialect.Joints(rig, "z")
+	spot, heightMM := configs.Own[Keys](rig.Driver).ClearSpotMM, min(math.Ceil(rig.ClearHeightMM())+1, rig.Machine.Z.MaxMM)
 	return driver.Capabilities{Joints: writer.Joints, Home: writer.FromAxes([3]float64{spot[0], spot[1], heightMM}), HomesAlone: true}, notes
 }
 
@@ -91,12 +91,12 @@ func (m *Motion) State() driver.State { return driver.State{Joints: m.at, Certai
 
 // Move implements [driver.Motion].
 func (m *Motion) Move(ctx context.Context, stroke driver.Stroke) error {
-	var steps []dialect.Step
+	var steps []step
 	for _, chord := range m.writer.Chords(stroke) {
 		// Its ok is held back while the planner is full.
-		steps = append(steps, dialect.Step{Line: m.writer.Line(chord), Takes: stroke.Duration()})
+		steps = append(steps, step{Line: m.writer.Line(chord), Takes: stroke.Duration()})
 	}
-	steps = append(steps, dialect.Step{Line: "M400", Takes: stroke.Duration()})
+	steps = append(steps, step{Line: "M400", Takes: stroke.Duration()})
 	return m.guard(func() error {
 		if err := m.run(ctx, steps); err != nil {
 			return err
@@ -116,7 +116,7 @@ func (m *Motion) guard(work func() error) (err error) {
 // leaves the position unknown and there is never a stroke to finish.
 func (m *Motion) Resume(context.Context) error { return driver.ErrNotHomed }
 
-func (m *Motion) run(ctx context.Context, steps []dialect.Step) error {
+func (m *Motion) run(ctx context.Context, steps []step) error {
 	for _, step := range steps {
 		if ctx.Err() != nil {
 			return driver.ErrStopped

@@ -8,6 +8,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/marlin"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/sim"
@@ -17,7 +18,7 @@ import (
 func TestMachines(t *testing.T) {
 	for name, change := range map[string]func(*configs.Rig){
 		"the preset": func(*configs.Rig) {}, "a vacuum cup": vacuum, "a magnet on M42": m42,
-		"another clear spot": func(rig *configs.Rig) { rig.Driver.ClearSpotMM = [2]float64{200, 20} },
+		"another clear spot": func(rig *configs.Rig) { configs.Own[marlin.Keys](rig.Driver).ClearSpotMM = [2]float64{200, 20} },
 		"a fast lift":        fastLift,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -149,7 +150,7 @@ func TestSafeHomingPoint(t *testing.T) {
 	b.board.Configure(func(c *emulator.Config) { c.ZSafeHoming = true })
 	rigtest.WantError(t, b.Connect().Home(t.Context()), "Z_SAFE_HOMING", "clear_spot_mm = [117")
 
-	b = newBench(t, awayFromTheMiddle, func(rig *configs.Rig) { rig.Driver.ClearSpotMM = [2]float64{115, 120} })
+	b = newBench(t, awayFromTheMiddle, func(rig *configs.Rig) { configs.Own[marlin.Keys](rig.Driver).ClearSpotMM = [2]float64{115, 120} })
 	b.board.Configure(func(c *emulator.Config) { c.ZSafeHoming = true })
 	b.solve()
 }

@@ -7,16 +7,43 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/driver/dialect"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/tool"
 )
 
-// Output returns a fan's or another pin of the board, switched off.
-func (m *Motion) Output(output configs.Output) (tool.Output, error) {
-	line, _, err := dialect.Switch(configs.Marlin, output, false)
+// fanLag bounds the time from Marlin's ok to its fan pin's change: it looks at
+// the setting every 100 ms, and its software PWM has a period of 131 ms.
+const fanLag = 240 * time.Millisecond
+
+func switchLine(output configs.Output, on bool) (line string, lag time.Duration, err error) {
+	var onLine, offLine string
+	switch {
+	case output.Kind == m42:
+		onLine, offLine = fmt.Sprintf("M42 P%d S255", output.Pin), fmt.Sprintf("M42 P%d S0", output.Pin)
+	case output.Kind != fan:
+		return "", 0, fmt.Errorf("a marlin board has no %s output; choose fan or m42", output.Kind)
+	case output.Fan == 0:
+		onLine, offLine, lag = "M106 S255", "M107", fanLag
+	default:
+		onLine, offLine, lag = fmt.Sprintf("M106 P%d S255", output.Fan), fmt.Sprintf("M107 P%d", output.Fan), fanLag
+	}
+	if on {
+		return onLine, lag, nil
+	}
+	return offLine, lag, nil
+}
+
+// openOutput returns a fan's or another pin of the board, switched off.
+func openOutput(_ context.Context, s *backend.Session, output configs.Output) (tool.Output, error) {
+	m, ok := s.Motion.(*Motion)
+	if !ok {
+		return nil, backend.ErrNoBoard
+	}
+	line, _, err := switchLine(output, false)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +60,7 @@ type pin struct {
 
 // Set needs no M400, since Move has returned only on arrival.
 func (p pin) Set(ctx context.Context, on bool) error {
-	line, lag, err := dialect.Switch(configs.Marlin, p.output, on)
+	line, lag, err := switchLine(p.output, on)
 	if err != nil {
 		return err
 	}

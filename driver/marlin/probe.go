@@ -7,23 +7,31 @@ import (
 	"slices"
 	"time"
 
+	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/dialect"
 )
 
 // This file is for checking a machine's wiring, before it can be trusted to home.
 
-// Axes returns each joint's steps for a millimetre, or 0 where the board does
-// not say, and whether z homes on a probe.
-func (m *Motion) Axes(ctx context.Context) (stepsPerMM []float64, hasProbe bool, err error) {
+func describe(ctx context.Context, _ *configs.Rig, motion driver.Motion, drives []*backend.Drive) error {
+	m := motion.(*Motion)
 	s, err := m.readSettings(ctx)
 	if err != nil {
-		return nil, false, m.abandon(err)
+		return m.abandon(err)
 	}
-	for _, joint := range m.caps.Joints {
-		stepsPerMM = append(stepsPerMM, s.of["M92"][dialect.Letter(joint)[0]])
+	for j, d := range drives {
+		letter := dialect.Letter(m.caps.Joints[j])
+		d.SetSteps(s.of["M92"][letter[0]], "M92 "+letter+"%s and M500")
+		d.SwitchAt, d.Probes = configs.MinEnd, s.hasProbe && d.Name == "z"
+		d.IfReversed = func() string {
+			return fmt.Sprintf("change INVERT_%s_DIR in Marlin's Configuration.h, or %sswap the two wires of one coil", letter, backend.PowerOff)
+		}
+		d.IfStill += ", and that Marlin is built without NO_MOTION_BEFORE_HOMING"
+		d.IfInverted = fmt.Sprintf("move its wire to its other contact, or change %s_MIN_ENDSTOP_INVERTING (or _HIT_STATE) in Marlin's Configuration.h", letter)
 	}
-	return stepsPerMM, s.hasProbe, nil
+	return nil
 }
 
 // Free switches the motors off, so that the machine can be moved by hand.
@@ -58,7 +66,7 @@ func (m *Motion) Tripped(ctx context.Context) ([]bool, error) {
 func (m *Motion) Nudge(ctx context.Context, joint int, distanceMM, speedMMPerS float64) error {
 	m.certainty = driver.Unknown
 	takes := time.Duration((math.Abs(distanceMM)/speedMMPerS + 5) * float64(time.Second))
-	steps := []dialect.Step{
+	steps := []step{
 		{Line: "M220 S100"},
 		{Line: "G91"},
 		{Line: "G1 " + dialect.Letter(m.caps.Joints[joint]) + dialect.Number(distanceMM) + " " + dialect.Feed(60*speedMMPerS)},

@@ -55,11 +55,11 @@ func TestSettingsThatNoEmulatedBuildLists(t *testing.T) {
 		{"Cap:Z_PROBE:1", [2]float64{117, 117}, ""},
 		{"echo:Soft endstops: On   Min:  X0.00 Y0.00 Z0.00   Max:  X220.00 Y235.00 Z250.00", [2]float64{}, "ends at X220"},
 	} {
-		rig, err := configs.Load("ender3")
+		rig, err := configs.Load("ender3", Backend)
 		if err != nil {
 			t.Fatal(err)
 		}
-		rig.Driver.ClearSpotMM = tc.spotMM
+		configs.Own[Keys](rig.Driver).ClearSpotMM = tc.spotMM
 		s := settings{of: map[string]words{}}
 		s.take(tc.lines)
 		if _, err := s.compare(rig); (err == nil) != (tc.want == "") || err != nil && !strings.Contains(err.Error(), tc.want) {

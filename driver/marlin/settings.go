@@ -65,7 +65,7 @@ func (s *settings) compare(rig *configs.Rig) (unstated []string, err error) {
 		return nil, fmt.Errorf("the firmware is %.40q, not Marlin; check driver.port, or flash Marlin", s.firmware)
 	}
 	var faults []error
-	for _, joint := range dialect.Joints(rig) {
+	for _, joint := range axes(rig) {
 		letter := dialect.Letter(joint)
 		for _, limit := range []struct {
 			command string
@@ -98,7 +98,7 @@ func (s *settings) checkProbe(rig *configs.Rig) error {
 		return nil
 	}
 	var middle [2]float64
-	for _, joint := range dialect.Joints(rig) {
+	for _, joint := range axes(rig) {
 		if axis, letter := dialect.Axis(joint), dialect.Letter(joint)[0]; axis < 2 {
 			size, stated := s.of["Max"][letter]
 			if !stated {
@@ -107,7 +107,7 @@ func (s *settings) checkProbe(rig *configs.Rig) error {
 			middle[axis] = size/2 - s.of["M851"][letter]
 		}
 	}
-	if spot := rig.Driver.ClearSpotMM; math.Hypot(spot[0]-middle[0], spot[1]-middle[1]) > spotMM {
+	if spot := configs.Own[Keys](rig.Driver).ClearSpotMM; math.Hypot(spot[0]-middle[0], spot[1]-middle[1]) > spotMM {
 		return fmt.Errorf("the printer has a z probe, so it likely homes z at the bed's middle (Z_SAFE_HOMING) and not at driver.clear_spot_mm; "+
 			"move the set away from there, and set clear_spot_mm = [%s, %s]", dialect.Number(middle[0]), dialect.Number(middle[1]))
 	}

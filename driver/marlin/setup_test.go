@@ -21,14 +21,14 @@ func newBench(t *testing.T, changes ...func(*configs.Rig)) *bench {
 		change(rig)
 	}
 	b := rigtest.NewBench(t, rig, rigtest.Towers(3))
-	return &bench{b, b.Hardware.Marlin}
+	return &bench{b, b.Hardware.Board.(*emulator.Board)}
 }
 
 func vacuum(rig *configs.Rig) {
-	rig.Tool.Kind, rig.Driver.Vent = configs.Vacuum, &configs.Output{Kind: configs.FanOutput, Fan: 1}
+	rig.Tool.Kind, rig.Driver.Vent = configs.Vacuum, &configs.Output{Kind: "fan", Fan: 1}
 }
 
-func m42(rig *configs.Rig) { rig.Driver.Grip = configs.Output{Kind: configs.M42Output, Pin: 4} }
+func m42(rig *configs.Rig) { rig.Driver.Grip = configs.Output{Kind: "m42", Pin: 4} }
 
 func (b *bench) solve() {
 	b.T.Helper()

@@ -3,21 +3,19 @@ package servo
 import (
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/joints"
-	"hanoibot/driver/maestro"
-	"hanoibot/driver/pca9685"
-	"hanoibot/driver/sts"
 )
 
 const (
-	pulseHz = 50
+	// PulseHz is the rate of a hobby servo's pulses.
+	PulseHz = 50
 	// frame is the time between a hobby servo's pulses.
-	frame = time.Second / pulseHz
+	frame = time.Second / PulseHz
 	// lag is the time constant with which a servo is taken to follow its signal.
 	lag = 40 * time.Millisecond
 )
@@ -26,11 +24,11 @@ const (
 // why that is slower than the rig states.
 func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
 	d := rig.Driver
-	caps = driver.Capabilities{Settle: seconds(d.SettleS), KeepsTiming: true, MeasuresPosition: d.Kind == configs.STS3215}
+	caps = driver.Capabilities{Settle: seconds(d.SettleS), KeepsTiming: true, MeasuresPosition: d.Rules(d.Kind).Servos.Measures}
 	scales := jointScales(rig)
 	for j, joint := range joints.Stated(rig.Machine) {
 		notes = append(notes, scales[j].fit(&joint)...)
-		joint.Tolerance = restingError(joint) + movingError(joint, d)
+		joint.Tolerance = restingError(joint) + movingError(joint, rig)
 		caps.Joints = append(caps.Joints, joint)
 	}
 	// A claw has its jaws' travel in which to come to rest. Other tools switch at once.
@@ -69,7 +67,7 @@ func stillAfterS(rig *configs.Rig, joints []driver.Joint) float64 {
 	for _, joint := range joints[1:] {
 		trailMM += (min(joint.AccelPerS2*lagS, joint.SpeedPerS)*lagS + joint.Resolution) * mmPerUnit
 	}
-	stillS := (sendInterval(rig.Driver) + frame).Seconds() + lagS*math.Log(trailMM/stillMM)
+	stillS := (sendInterval(rig) + frame).Seconds() + lagS*math.Log(trailMM/stillMM)
 	return math.Ceil(stillS*100) / 100
 }
 
@@ -79,11 +77,11 @@ func stillAfterS(rig *configs.Rig, joints []driver.Joint) float64 {
 // their ages is the same for every joint, and so only delays the stroke. Their
 // variance σ² rounds the path, by at most a·σ²/2: lag² for the servo, and h²/12
 // for a signal that is held for h.
-func movingError(joint driver.Joint, d *configs.Driver) float64 {
-	intervalS := sendInterval(d).Seconds()
+func movingError(joint driver.Joint, rig *configs.Rig) float64 {
+	intervalS := sendInterval(rig).Seconds()
 	heldS := intervalS + frame.Seconds()
 	err := joint.AccelPerS2 * (lag.Seconds()*lag.Seconds() + heldS*heldS/12) / 2
-	if d.Kind == configs.PWM || d.Kind == configs.Maestro {
+	if backend.Of(rig, rig.Driver.Kind).Carrier.Staggered {
 		// These channels' frames do not start together, so one may have a
 		// command that is an interval newer than another's.
 		err += joint.SpeedPerS * intervalS / 2
@@ -93,22 +91,14 @@ func movingError(joint driver.Joint, d *configs.Driver) float64 {
 
 // sendInterval is half a frame, so that each pulse is fresh whatever the phase
 // of the carrier's frames, unless the wire is too slow for that.
-func sendInterval(d *configs.Driver) time.Duration {
+func sendInterval(rig *configs.Rig) time.Duration {
 	var channels []int
-	for _, servo := range append(d.JointServos(), d.Servos.Roll) {
-		if servo != nil {
-			channels = append(channels, servo.Channel)
-		}
+	for _, s := range jointScales(rig) {
+		channels = append(channels, s.Channel)
 	}
-	var busy time.Duration // for one sending and one check
-	switch d.Kind {
-	case configs.PCA9685:
-		// A check takes no longer than writing two more channels.
-		busy = pca9685.SetTime(slices.Max(channels)-slices.Min(channels)+1+2, d.I2CHz)
-	case configs.Maestro:
-		busy = maestro.WireTime(len(channels), d.Baud)
-	case configs.STS3215:
-		busy = sts.WireTime(len(channels), d.Baud)
+	var busy time.Duration
+	if sendTime := backend.Of(rig, rig.Driver.Kind).Carrier.SendTime; sendTime != nil {
+		busy = sendTime(rig.Driver, channels)
 	}
 	return max(frame/2, (busy * 5 / 4).Round(time.Millisecond))
 }

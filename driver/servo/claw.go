@@ -9,6 +9,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 // A stop leaves closing jaws where they are, and sends opening ones all the way.
 type Claw struct {
 	clock  driver.Clock
-	bank   bank
+	bank   backend.Bank
 	scale  scale
 	tool   configs.Tool
 	openMM float64
@@ -41,8 +42,8 @@ type Claw struct {
 }
 
 func clawScale(rig *configs.Rig) scale {
-	d := rig.Driver
-	return newScale(clawName, &d.Claw.Servo, d.Claw.Kind, d.OscillatorHz)
+	all := scales(rig)
+	return all[len(all)-1]
 }
 
 // ClawNotes says where a valid rig's claw falls short of what the rig states.
@@ -52,18 +53,18 @@ func ClawNotes(rig *configs.Rig) []string {
 }
 
 // OpenClaw connects to the claw, and leaves its servo off.
-func OpenClaw(ctx context.Context, on *Carriers) (*Claw, error) {
+func OpenClaw(ctx context.Context, on *backend.Session) (*Claw, error) {
 	rig, d := on.Rig, on.Rig.Driver
 	c := &Claw{clock: on.Host.Clock, scale: clawScale(rig), tool: rig.Tool, openMM: rig.ClawOpenMM(), settle: clawSettle, interval: frame / 2}
 	c.senses = d.Sensor != nil && d.Sensor.Kind == configs.LoadSensor
 	switch {
 	case len(d.JointServos()) > 0:
-		c.settle, c.interval = seconds(d.SettleS), sendInterval(d)
-	case d.Claw.Kind == configs.Marlin:
-		c.interval = 0 // Marlin pauses for 0.3 s after each.
+		c.settle, c.interval = seconds(d.SettleS), sendInterval(rig)
+	case c.scale.carrier.Pauses:
+		c.interval = 0
 	}
 	var err error
-	if c.bank, err = on.open(ctx, clawSocket(d), c.scale); err != nil {
+	if c.bank, err = openBank(ctx, on, true, c.scale); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -212,7 +213,7 @@ func (c *Claw) send(widthMM float64) error {
 
 // confirmOpen refuses measured jaws that have used up half of their gap.
 func (c *Claw) confirmOpen() error {
-	measuring, ok := c.bank.(measuringBank)
+	measuring, ok := c.bank.(backend.MeasuringBank)
 	if !ok {
 		return nil
 	}

@@ -23,7 +23,7 @@ func withClaw(preset string, carrier configs.DriverKind) *configs.Rig {
 		Kind: configs.Claw, DiameterMM: 24, ComplianceMM: 1, GripS: 0.1, ReleaseS: 0.1,
 		JawDepthMM: 2, JawThicknessMM: 2, JawGapMM: 2, SqueezeMM: 1, JawSpeedMMPerS: 40,
 	}
-	if rig.Driver.Kind == configs.Marlin {
+	if rig.Driver.Kind == "marlin" {
 		rig.Machine.Z.MinMM = 3 // A printer homes downwards, and the jaws reach below the pose.
 	}
 	rig.Driver.Grip, rig.Driver.Vent = configs.Output{}, nil
@@ -31,9 +31,9 @@ func withClaw(preset string, carrier configs.DriverKind) *configs.Rig {
 		Model: "sg90", PointsMM: []float64{28, 48}, PulsesUS: []float64{1000, 2000}, SafeUS: [2]float64{1000, 2000},
 	}}
 	switch carrier {
-	case configs.PWM:
+	case "pwm":
 		rig.Driver.Claw.Pin = 18
-	case configs.PCA9685:
+	case "pca9685":
 		rig.Driver.Claw.Address = 0x40
 	}
 	return rig
@@ -44,8 +44,8 @@ func TestAClawGoesWithAnyBackEnd(t *testing.T) {
 		preset  string
 		carrier configs.DriverKind
 	}{
-		{"stepdir", configs.PWM}, {"stepdir", configs.PCA9685}, {"motorhat", configs.PCA9685},
-		{"grbl", configs.PWM}, {"ender3", configs.PCA9685}, {"ender3", configs.Marlin},
+		{"stepdir", "pwm"}, {"stepdir", "pca9685"}, {"motorhat", "pca9685"},
+		{"grbl", "pwm"}, {"ender3", "pca9685"}, {"ender3", "marlin"},
 	} {
 		t.Run(fmt.Sprint(tc), func(t *testing.T) {
 			rig := withClaw(tc.preset, tc.carrier)
@@ -60,7 +60,7 @@ func TestAClawGoesWithAnyBackEnd(t *testing.T) {
 func TestAnArmsClawMayBeOnAnotherCarrier(t *testing.T) {
 	rig := rigtest.Preset("eezybot")
 	claw := rig.Driver.Claw
-	claw.Kind, claw.Channel, claw.Pin = configs.PWM, 0, 13
+	claw.Kind, claw.Channel, claw.Pin = "pwm", 0, 13
 	newBench(t, rig).solve()
 }
 
@@ -96,7 +96,7 @@ func TestAStoppedReleaseStillLetsGo(t *testing.T) {
 }
 
 func TestAClawsBrownOutStopsAGantry(t *testing.T) {
-	b := newBench(t, withClaw("stepdir", configs.PCA9685)).pickUp()
+	b := newBench(t, withClaw("stepdir", "pca9685")).pickUp()
 	b.Hardware.Chips[0x40].BrownOut(true)
 	b.lost(b.Driver.Move(t.Context(), b.First.Carry), "brown-out")
 	must(t, b.Driver.Release(t.Context()))
@@ -109,15 +109,15 @@ func TestAPrintersServoIsChecked(t *testing.T) {
 		"NUM_SERVOS 3":     func(c *configs.ClawServo) { c.Channel = 2 },
 		"only 544 to 2400": func(c *configs.ClawServo) { c.PulsesUS[0], c.SafeUS[0] = 500, 500 },
 	} {
-		b := newBench(t, withClaw("ender3", configs.Marlin))
-		b.Rig = withClaw("ender3", configs.Marlin)
+		b := newBench(t, withClaw("ender3", "marlin"))
+		b.Rig = withClaw("ender3", "marlin")
 		spoil(b.Rig.Driver.Claw)
 		rigtest.WantError(t, b.TryConnect(), "driver.claw", want)
 	}
 }
 
 func TestAClawsShortcomingsAreNoted(t *testing.T) {
-	rig := withClaw("stepdir", configs.PWM)
+	rig := withClaw("stepdir", "pwm")
 	rig.Tool.JawSpeedMMPerS, rig.Tool.SqueezeMM = 100, 0.1
 	caps, notes := assemble.Capabilities(rig, 4)
 	if len(notes) != 1 || !strings.Contains(notes[0], "from 100 to 52.5 mm/s") {

@@ -53,7 +53,7 @@ func TestACalibrationFiveDegreesOffCrashes(t *testing.T) {
 		for i := range 2 {
 			signals[i], swing.SafeUS[i], swing.SafeCounts[i] = signals[i]-shift, swing.SafeUS[i]-shift, swing.SafeCounts[i]-shift
 		}
-		if rig.Driver.Kind == configs.STS3215 {
+		if rig.Driver.Kind == "sts3215" {
 			swing.SafeUS = [2]float64{}
 		} else {
 			swing.SafeCounts = [2]float64{}
@@ -123,7 +123,7 @@ func TestHomeAsksOnlyAwayFromTheRest(t *testing.T) {
 	eachPreset(t, func(t *testing.T, rig *configs.Rig) {
 		b := newBench(t, rig).home()
 		want := 1
-		if rig.Driver.Kind == configs.STS3215 {
+		if rig.Driver.Kind == "sts3215" {
 			want = 0
 		}
 		must(t, b.Driver.Home(t.Context()))

@@ -94,7 +94,7 @@ func (m *Motion) bringToRest(ctx context.Context, elsewhere bool) error {
 func (m *Motion) nearRest(joint int) float64 {
 	s := &m.scales[joint]
 	_, steepest := s.slopes()
-	return nearRestDeg * s.model.perDeg / steepest
+	return nearRestDeg * s.model.PerDeg / steepest
 }
 
 func (m *Motion) request() string {

@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"hanoibot/configs"
+	"hanoibot/driver/maestro"
 	"hanoibot/internal/rigtest"
+	simmaestro "hanoibot/sim/maestro"
 )
 
 func TestOnlyAMiniIsSentMultipleTargets(t *testing.T) {
@@ -14,9 +16,9 @@ func TestOnlyAMiniIsSentMultipleTargets(t *testing.T) {
 		together          bool
 	}{{6, 2, false}, {12, 2, true}, {24, 23, true}} {
 		rig := rigtest.Preset("eezybot")
-		rig.Driver.Channels, rig.Driver.Servos.Forearm.Channel = tc.channels, tc.forearm
+		configs.Own[maestro.Keys](rig.Driver).Channels, rig.Driver.Servos.Forearm.Channel = tc.channels, tc.forearm
 		b, together := newBench(t, rig), false
-		b.Hardware.Maestro.OnCommand = func(command []byte) { together = together || command[0] == 0x9F }
+		b.Hardware.Board.(*simmaestro.Board).OnCommand = func(command []byte) { together = together || command[0] == 0x9F }
 		if b.solve(); together != tc.together {
 			t.Errorf("with %d channels, Set Multiple Targets was used: %t", tc.channels, together)
 		}
@@ -25,10 +27,13 @@ func TestOnlyAMiniIsSentMultipleTargets(t *testing.T) {
 
 func TestAMaestroThatIsNotSetUpIsExplained(t *testing.T) {
 	for want, spoil := range map[string]func(*bench){
-		"factory mode":            func(b *bench) { b.Hardware.Maestro.FactoryReset() },
-		"TTL Port":                func(b *bench) { b.Hardware.Maestro.OnTTLPort = true },
-		"CRC":                     func(b *bench) { b.Hardware.Maestro.CRC = true },
-		"correct driver.channels": func(b *bench) { b.Rig = rigtest.Preset("eezybot"); b.Rig.Driver.Channels = 12 },
+		"factory mode": func(b *bench) { b.Hardware.Board.(*simmaestro.Board).FactoryReset() },
+		"TTL Port":     func(b *bench) { b.Hardware.Board.(*simmaestro.Board).OnTTLPort = true },
+		"CRC":          func(b *bench) { b.Hardware.Board.(*simmaestro.Board).CRC = true },
+		"correct driver.channels": func(b *bench) {
+			b.Rig = rigtest.Preset("eezybot")
+			configs.Own[maestro.Keys](b.Rig.Driver).Channels = 12
+		},
 		"is not a Maestro": func(b *bench) {
 			b.Hardware.Line.Tamper = func(_ byte, toDevice bool) (byte, bool) { return map[bool]byte{true: 0xA1, false: 'k'}[toDevice], true }
 		},
@@ -49,7 +54,7 @@ func TestAMaestroThatFallsSilentIsNotTakenForASmallerOne(t *testing.T) {
 		// Two requests of three bytes are as many as the driver makes before it gives up.
 		for lostBytes := 6; lostBytes <= 20; lostBytes++ {
 			rig := rigtest.Preset("eezybot")
-			rig.Driver.Channels = channels
+			configs.Own[maestro.Keys](rig.Driver).Channels = channels
 			b, lost, counting := newBench(t, rig), 0, false
 			b.Hardware.Line.Tamper = func(c byte, toDevice bool) (byte, bool) {
 				counting = counting || toDevice && c == getPosition
@@ -68,7 +73,7 @@ func TestMaestroErrorsAreExplained(t *testing.T) {
 	for bit, want := range []string{"framing", "overrun", "receive buffer", "CRC", "protocol", "timeout", "script's stack", "call stack", "program counter"} {
 		t.Run(want, func(t *testing.T) {
 			b := presetBench(t, "eezybot").home()
-			b.faultInStroke(30*time.Millisecond, func() { b.Hardware.Maestro.Raise(1 << bit) }, want)
+			b.faultInStroke(30*time.Millisecond, func() { b.Hardware.Board.(*simmaestro.Board).Raise(1 << bit) }, want)
 			must(t, b.Driver.Close())
 			if b.Wait(time.Second); len(b.Hardware.OutputsOn()) > 0 {
 				t.Errorf("%v are on", b.Hardware.OutputsOn())
@@ -79,14 +84,14 @@ func TestMaestroErrorsAreExplained(t *testing.T) {
 
 func TestWhatAnotherProgramLeftOnAMaestroIsCleared(t *testing.T) {
 	b := presetBench(t, "eezybot")
-	b.Hardware.Maestro.Raise(1 << 4)
-	b.Hardware.Maestro.Receive(0x84) // half a command
+	b.Hardware.Board.(*simmaestro.Board).Raise(1 << 4)
+	b.Hardware.Board.(*simmaestro.Board).Receive(0x84) // half a command
 	for channel := range 4 {
-		b.Hardware.Maestro.SetRamp(channel, 5, 1)
+		b.Hardware.Board.(*simmaestro.Board).SetRamp(channel, 5, 1)
 	}
 	b.solve()
 	for channel := range 4 {
-		if speed, accel := b.Hardware.Maestro.Ramp(channel); speed != 0 || accel != 0 {
+		if speed, accel := b.Hardware.Board.(*simmaestro.Board).Ramp(channel); speed != 0 || accel != 0 {
 			t.Errorf("channel %d has the limits %d and %d", channel, speed, accel)
 		}
 	}
@@ -94,38 +99,38 @@ func TestWhatAnotherProgramLeftOnAMaestroIsCleared(t *testing.T) {
 
 func TestAMaestrosOwnLimitsAreNoticed(t *testing.T) {
 	b := presetBench(t, "eezybot")
-	b.Hardware.Maestro.SetServo(0, 992, 1615) // The board stores that as 1600.
+	b.Hardware.Board.(*simmaestro.Board).SetServo(0, 992, 1615) // The board stores that as 1600.
 	b.lost(b.home().Reach(), "1600 µs on channel 0", "Min and Max", "multiples of 16 µs")
 	if crash := b.Machine.Crash(); crash != nil {
 		t.Error(crash)
 	}
 
 	b = presetBench(t, "eezybot")
-	b.Hardware.Maestro.SetInput(1)
+	b.Hardware.Board.(*simmaestro.Board).SetInput(1)
 	must(t, b.TryConnect())
 	b.lost(b.Driver.Home(t.Context()), "channel 1", "not set to Servo")
 }
 
 func TestAMaestroThatRestartsIsNoticed(t *testing.T) {
 	b := presetBench(t, "eezybot").home()
-	b.Hardware.Maestro.Restart()
+	b.Hardware.Board.(*simmaestro.Board).Restart()
 	b.lost(b.Reach(), "was reset")
 
 	// In a stroke the joints have new targets at once, and only the claw shows it.
 	b = presetBench(t, "eezybot").home()
-	b.faultInStroke(2*time.Second, b.Hardware.Maestro.Restart, "was reset")
+	b.faultInStroke(2*time.Second, b.Hardware.Board.(*simmaestro.Board).Restart, "was reset")
 }
 
 func TestAMagnetOnAMaestro(t *testing.T) {
 	rig := rigtest.Preset("servo-turret")
 	d := rig.Driver
-	d.Kind, d.Port, d.Baud, d.Channels = configs.Maestro, "/dev/ttyACM0", 115200, 6
+	d.Kind, d.Port, d.Baud, d.Own = "maestro", "/dev/ttyACM0", 115200, &maestro.Keys{Channels: 6}
 	d.Servos.Swing.Pin, d.Servos.Z.Pin, d.Servos.Z.Channel = 0, 0, 1
-	d.Grip = configs.Output{Kind: configs.MaestroOutput, Channel: 5}
+	d.Grip = configs.Output{Kind: "maestro", Channel: 5}
 	newBench(t, rig).solve()
 
 	b := newBench(t, rig)
-	b.Hardware.Maestro.SetInput(5)
+	b.Hardware.Board.(*simmaestro.Board).SetInput(5)
 	must(t, b.home().Reach())
 	b.lost(b.Grip(), "channel 5", "Output")
 }

@@ -1,17 +1,16 @@
 package servo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
-	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
-	"hanoibot/driver/sts"
 )
 
 const (
@@ -31,39 +30,29 @@ const (
 //
 // The servos are numbered in the order of the joints, then any roll, then any claw.
 type Manual struct {
-	host     host.Host
-	carriers *Carriers
-	scales   []scale
-	sockets  []socket
-	joints   int
+	host    host.Host
+	session *backend.Session
+	scales  []scale
+
+	joints int
 	// readers holds a bank for each bus servo.
-	readers map[int]measuringBank
+	readers map[int]backend.MeasuringBank
 
 	// bank is that of the servo which is on, or nil.
-	bank    bank
+	bank    backend.Bank
 	servo   int
 	pulseUS float64
 }
 
 // OpenManual connects to the servos, and leaves them off.
-func OpenManual(ctx context.Context, on *Carriers) (*Manual, error) {
-	d := on.Rig.Driver
-	m := &Manual{host: on.Host, carriers: on, scales: jointScales(on.Rig), joints: len(d.JointServos()), readers: map[int]measuringBank{}}
-	m.sockets = slices.Repeat([]socket{jointSocket(d)}, len(m.scales))
-	if d.Claw != nil {
-		claw := clawSocket(d)
-		claw.oePin = d.OEPin // It may be on the joints' chip, and they are off.
-		m.scales, m.sockets = append(m.scales, clawScale(on.Rig)), append(m.sockets, claw)
-	}
-	if err := on.openPort(ctx, d.Kind); err != nil {
-		return nil, err
-	}
+func OpenManual(ctx context.Context, on *backend.Session) (*Manual, error) {
+	m := &Manual{host: on.Host, session: on, scales: scales(on.Rig), joints: len(on.Rig.Driver.JointServos()), readers: map[int]backend.MeasuringBank{}}
 	for i := range m.scales {
 		if err := m.switchOff(ctx, i); err != nil {
 			return nil, err
 		}
 	}
-	if err := on.checkSettings(); err != nil {
+	if err := checkSettings(ctx, on, m.scales[0].carrier); err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -71,13 +60,13 @@ func OpenManual(ctx context.Context, on *Carriers) (*Manual, error) {
 
 // switchOff ends whatever an earlier program left on.
 func (m *Manual) switchOff(ctx context.Context, servo int) error {
-	if s := m.scales[servo]; m.sockets[servo].kind == configs.STS3215 {
+	if s := m.scales[servo]; s.measures {
 		// No goal is sent, so the range is empty, and within any limits of the servo's own.
-		reader, err := m.carriers.bus.Servos(ctx, []sts.Servo{{Name: s.name, ID: s.ID, Lowest: math.MaxInt16}})
+		reader, err := s.carrier.Open(ctx, m.session, []backend.Servo{{RigServo: s.RigServo, Label: s.name, Lowest: math.MaxInt16}})
 		if err != nil {
 			return err
 		}
-		m.readers[servo] = reader
+		m.readers[servo] = reader.(backend.MeasuringBank)
 		return reader.Off()
 	}
 	b, err := m.open(ctx, servo)
@@ -87,10 +76,10 @@ func (m *Manual) switchOff(ctx context.Context, servo int) error {
 	return closeBank(b, m.scales[servo].name)
 }
 
-func (m *Manual) open(ctx context.Context, servo int) (bank, error) {
+func (m *Manual) open(ctx context.Context, servo int) (backend.Bank, error) {
 	s := m.scales[servo]
 	s.signals = []float64{usualShortestUS, usualLongestUS}
-	return m.carriers.open(ctx, m.sockets[servo], s)
+	return openBank(ctx, m.session, false, s)
 }
 
 // Count returns a bus servo's position.
@@ -126,7 +115,7 @@ func (m *Manual) Joints() (joints driver.Joints, err error) {
 func (m *Manual) Pulse(ctx context.Context, servo int, us float64) (sentUS float64, err error) {
 	s := &m.scales[servo]
 	if err := m.allow(servo, us); err != nil {
-		return 0, fmt.Errorf("%w: %w", driver.ErrRefused, err)
+		return 0, refusal{err}
 	}
 	step := func(us float64) int { return int(math.Round((us - s.firstStep) / s.perStep)) }
 	if !m.isOn(servo) {
@@ -147,8 +136,8 @@ func (m *Manual) Pulse(ctx context.Context, servo int, us float64) (sentUS float
 			return 0, err
 		}
 		strideUS := manualUSPerS * frame.Seconds()
-		if m.sockets[servo].kind == configs.Marlin {
-			strideUS = longestUS // Marlin pauses for 0.3 s after each.
+		if s.carrier.Pauses {
+			strideUS = longestUS
 		}
 		m.pulseUS = min(max(us, m.pulseUS-strideUS), m.pulseUS+strideUS)
 		if err := m.bank.Send([]int{step(m.pulseUS)}); err != nil {
@@ -161,13 +150,16 @@ func (m *Manual) Pulse(ctx context.Context, servo int, us float64) (sentUS float
 	return s.firstStep + float64(step(us))*s.perStep, m.bank.Check()
 }
 
+// refusal is a [driver.ErrRefused] that is no stroke, and so says only its cause.
+type refusal struct{ error }
+
+func (refusal) Is(target error) bool { return target == driver.ErrRefused }
+
 func (m *Manual) isOn(servo int) bool { return m.bank != nil && m.servo == servo }
 
 func (m *Manual) allow(servo int, us float64) error {
-	var low, high float64 = shortestUS, longestUS
-	if m.sockets[servo].kind == configs.Marlin {
-		low, high = printerShortestUS, printerLongestUS
-	}
+	carrier := m.scales[servo].carrier
+	low, high := max(carrier.ShortestUS, shortestUS), cmp.Or(carrier.LongestUS, longestUS)
 	switch {
 	case m.readers[servo] != nil:
 		return errors.New("a bus servo takes no pulses; turn it by hand")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 )
 
 const (
@@ -100,7 +101,7 @@ func (m *Motion) arrive() error {
 }
 
 func (m *Motion) measure() error {
-	steps, err := m.bank.(measuringBank).Measure()
+	steps, err := m.bank.(backend.MeasuringBank).Measure()
 	if err != nil {
 		return err
 	}

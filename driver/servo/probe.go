@@ -2,32 +2,14 @@ package servo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
-	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/driver/host"
-	"hanoibot/driver/pwm"
-	"hanoibot/driver/sts"
+	"hanoibot/driver/backend"
 )
 
 // This file is for checking a machine's wiring, before it can be trusted to home.
-
-// CheckPWM fails unless the kernel offers the header's hardware PWM.
-func CheckPWM(ports host.Ports) error { return pwm.Check(ports) }
-
-// BusIDs lists the ids that answer on a rig's bus of STS3215s. It writes
-// nothing to any servo, and takes about ten seconds.
-func BusIDs(ctx context.Context, wiring *configs.Driver, h host.Host) ([]int, error) {
-	bus, err := sts.Open(h, wiring.Port, wiring.Baud)
-	if err != nil {
-		return nil, err
-	}
-	ids, err := bus.Census(ctx)
-	return ids, errors.Join(err, bus.Close())
-}
 
 // WakeMidway wakes each servo in the middle of its joint's travel, where a
 // person must have put it. Unlike the rest, the middle has much the same signal
@@ -38,7 +20,7 @@ func (m *Motion) WakeMidway(ctx context.Context) (driver.Joints, error) {
 	for j, joint := range m.caps.Joints {
 		m.commanded[j] = (joint.Min + joint.Max) / 2
 	}
-	if measuring, ok := m.bank.(measuringBank); ok {
+	if measuring, ok := m.bank.(backend.MeasuringBank); ok {
 		steps, err := measuring.Measure()
 		if err != nil {
 			return m.commanded, err
@@ -90,7 +72,7 @@ func (m *Motion) Nudge(ctx context.Context, servo int, distance, speedPerS float
 func (c *Claw) WakeMidway(ctx context.Context) error {
 	narrowest, widest := c.scale.points[0], c.scale.points[len(c.scale.points)-1]
 	widthMM := (narrowest + widest) / 2
-	if measuring, ok := c.bank.(measuringBank); ok {
+	if measuring, ok := c.bank.(backend.MeasuringBank); ok {
 		steps, err := measuring.Measure()
 		if err != nil {
 			return err

@@ -7,43 +7,21 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/joints"
-	"hanoibot/driver/maestro"
-	"hanoibot/driver/pca9685"
-	"hanoibot/driver/pwm"
 )
 
-// model is what is assumed of a servo, in its signal: microseconds or counts.
-// These are sellers' figures and estimates.
-type model struct {
-	name string
-	// perDeg turns the shaft by a degree.
-	perDeg, deadBand float64
-	// loadedDegPerS is half of the slowest speed that is quoted without a load.
-	loadedDegPerS float64
-}
-
-var (
-	hobbyModels = map[string]model{
-		"sg90":   {"SG90", 10.5, 5, 60 / 0.12 / 2},
-		"mg90s":  {"MG90S", 10.5, 5, 60 / 0.10 / 2},
-		"mg996r": {"MG996R", 9.44, 5, 60 / 0.19 / 2},
-	}
-	busModel = model{"STS3215", 4096.0 / 360, 1, 3070 * 360.0 / 4096 / 2}
-)
-
-const (
-	backlashDeg = 1
-	// rounding is how far float64 arithmetic may carry a position past a limit.
-	rounding = 1e-5
-)
+// rounding is how far float64 arithmetic may carry a position past a limit.
+const rounding = 1e-5
 
 // scale converts between a joint's position and its carrier's steps.
 type scale struct {
-	*configs.Servo
-	name  string
-	unit  driver.Unit
-	model model
+	configs.RigServo
+	carrier  *backend.Carrier
+	measures bool
+	name     string
+	unit     driver.Unit
+	model    configs.ServoModel
 
 	points, signals []float64
 	safe            [2]float64
@@ -51,38 +29,32 @@ type scale struct {
 	firstStep, perStep float64
 }
 
-func newScale(name string, servo *configs.Servo, kind configs.DriverKind, oscillatorHz float64) scale {
-	s := scale{Servo: servo, name: name, unit: driver.Degrees, model: hobbyModels[servo.Model]}
+func newScale(rig *configs.Rig, servo configs.RigServo) scale {
+	b := backend.Of(rig, servo.Carrier)
+	s := scale{RigServo: servo, carrier: b.Carrier, measures: b.Servos.Measures, name: servo.Name, unit: driver.Degrees, model: servo.Assumed()}
 	s.points, s.signals, s.safe = servo.Calibration()
 	if servo.PointsDeg == nil {
 		s.unit = driver.Millimetres
 	}
-	switch kind {
-	case configs.PWM:
-		s.perStep = pwm.StepUS
-	case configs.PCA9685:
-		s.perStep = pca9685.Config{PulseHz: pulseHz, OscillatorHz: oscillatorHz}.CountUS()
-	case configs.Maestro:
-		s.perStep = maestro.StepUS
-	case configs.Marlin:
-		s.firstStep, s.perStep = printerShortestUS, (printerLongestUS-printerShortestUS)/180.0
-		s.safe[0] = math.Ceil(s.safe[0]) // The firmware rounds down to a microsecond.
-	default:
-		s.model, s.perStep = busModel, 1
+	if servo.Name == "claw" {
+		s.name = clawName
+	}
+	if s.firstStep, s.perStep = b.Carrier.ShortestUS, b.Servos.Step(rig.Driver); s.firstStep > 0 {
+		s.safe[0] = math.Ceil(s.safe[0]) // Firmware that takes angles rounds down to a microsecond.
 	}
 	return s
 }
 
+// scales has the joints' servos first, then any roll, and then any claw.
+func scales(rig *configs.Rig) (all []scale) {
+	for _, servo := range rig.Servos() {
+		all = append(all, newScale(rig, servo))
+	}
+	return all
+}
+
 func jointScales(rig *configs.Rig) []scale {
-	d, joints := rig.Driver, rig.Machine.Joints()
-	var scales []scale
-	for j, servo := range d.JointServos() {
-		scales = append(scales, newScale(joints[j].Name, servo, d.Kind, d.OscillatorHz))
-	}
-	if d.Servos.Roll != nil {
-		scales = append(scales, newScale("roll", d.Servos.Roll, d.Kind, d.OscillatorHz))
-	}
-	return scales
+	return slices.DeleteFunc(scales(rig), func(s scale) bool { return s.name == clawName })
 }
 
 // step returns the step that is nearest to a position, or its neighbour where
@@ -140,17 +112,17 @@ func (s *scale) slopes() (least, most float64) {
 // topSpeedPerS is how fast the loaded servo moves the joint, where that is slowest.
 func (s *scale) topSpeedPerS() float64 {
 	_, most := s.slopes()
-	return s.model.loadedDegPerS * s.model.perDeg / most
+	return s.model.LoadedDegPerS * s.model.PerDeg / most
 }
 
 // fit fills in what the servo decides of its joint, each at its worst over the
 // calibration. It has a note if that slows the joint.
 func (s *scale) fit(joint *driver.Joint) (notes []string) {
 	least, _ := s.slopes()
-	joint.Resolution, joint.DeadBand, joint.Backlash = s.perStep/least, s.model.deadBand/least, backlashDeg*s.model.perDeg/least
+	joint.Resolution, joint.DeadBand, joint.Backlash = s.perStep/least, s.model.DeadBand/least, configs.ServoBacklashDeg*s.model.PerDeg/least
 	if top := s.topSpeedPerS(); joint.SpeedPerS > top {
 		notes = append(notes, fmt.Sprintf("Slowed %s, as a loaded %s turns at about %.0f° a second; use a quicker servo, or other gearing.",
-			joints.Slow(joint, top), s.model.name, s.model.loadedDegPerS))
+			joints.Slow(joint, top), s.model.Name, s.model.LoadedDegPerS))
 	}
 	return notes
 }

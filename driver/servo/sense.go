@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 )
 
 // holdingLoad is the share of full drive that shows a disc: half of what a claw
@@ -16,7 +17,7 @@ func (c *Claw) HasSensor() bool { return c.senses }
 // Sense implements [driver.Tool]. Jaws that hold a disc stand wider than they
 // were sent, and push. A servo that is off feels nothing; homing opens its jaws.
 func (c *Claw) Sense(context.Context) (bool, error) {
-	measuring, ok := c.bank.(measuringBank)
+	measuring, ok := c.bank.(backend.MeasuringBank)
 	if !c.senses || !ok {
 		return false, driver.ErrNoSensor
 	}

@@ -1,8 +1,8 @@
 // Package servo moves a machine whose joints are servos, and works a servo claw
 // on any machine.
 //
-// One engine serves hobby servos on the Pi's PWM, a PCA9685 or a Maestro, and
-// STS3215s on their bus. No servo is ever sent a signal outside its safe range.
+// One engine serves every board for servos, which is a [backend.Carrier]. No
+// servo is ever sent a signal outside its safe range.
 package servo
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
 )
 
@@ -23,24 +24,24 @@ type Motion struct {
 	// The joints' servos come first, and then any that rolls the hand.
 	scales []scale
 	steps  []int
-	bank   bank
+	bank   backend.Bank
 
 	playhead            driver.Playhead
 	commanded, measured driver.Joints
 	known               bool
 }
 
-// Open connects to the joints' servos, and leaves them off.
-func Open(ctx context.Context, on *Carriers) (*Motion, error) {
+// open connects to the joints' servos, and leaves them off.
+func open(ctx context.Context, on *backend.Session) (driver.Motion, error) {
 	rig := on.Rig
-	m := &Motion{host: on.Host, interval: sendInterval(rig.Driver), scales: jointScales(rig)}
+	m := &Motion{host: on.Host, interval: sendInterval(rig), scales: jointScales(rig)}
 	m.caps, _ = Capabilities(rig)
 	m.steps = make([]int, len(m.scales))
 	var err error
-	if m.bank, err = on.open(ctx, jointSocket(rig.Driver), m.scales...); err != nil {
+	if m.bank, err = openBank(ctx, on, false, m.scales...); err != nil {
 		return nil, err
 	}
-	if err := on.checkSettings(); err != nil {
+	if err := checkSettings(ctx, on, m.scales[0].carrier); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -5,8 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/servo"
 	"hanoibot/internal/rigtest"
 )
 
@@ -95,3 +97,5 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+func init() { servo.Builtin = builtin.Backends() }

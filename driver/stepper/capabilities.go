@@ -19,23 +19,17 @@ const (
 	// sleepingStepsPerS is for a single core, where a step and the end of its
 	// pulse each wait a tenth of a millisecond or more for the kernel.
 	sleepingStepsPerS = 2000
-	// gearedStepsPerS is what a loaded 28BYJ-48 can do.
-	gearedStepsPerS = 500
-	// bridgeFullStepsPerS is for a plain H-bridge, whose current is slow to build.
-	bridgeFullStepsPerS = 500
-	// gearedPlayDeg is the least backlash of its gears, whatever a rig states.
-	gearedPlayDeg = 3
 )
 
-// Capabilities says what a valid rig's motion can do on a host with so many
+// capabilities says what a valid rig's motion can do on a host with so many
 // cores. The notes say where and why that is slower than the rig states.
-func Capabilities(rig *configs.Rig, cores int) (caps driver.Capabilities, notes []string) {
+func (b *board) capabilities(rig *configs.Rig, cores int) (caps driver.Capabilities, notes []string) {
 	all := gearings(rig.Driver)
 	caps = driver.Capabilities{Joints: joints.Stated(rig.Machine), KeepsTiming: true, HomesAlone: rig.Driver.Z.Switch != nil}
 	for j := range caps.Joints {
 		joint := &caps.Joints[j]
 		step, fullStep := coarsest(all, j)
-		joint.Resolution, joint.Backlash = step, leftPlaySteps(rig.Driver, all[j], j)*step
+		joint.Resolution, joint.Backlash = step, b.leftPlaySteps(rig.Driver.Motors()[j], all[j])*step
 		// A position is rounded to a step, and taken from a chord of one slice.
 		joint.Tolerance = step/2 + joint.AccelPerS2*slice.Seconds()*slice.Seconds()/8
 		if caps.HomesAlone {
@@ -46,7 +40,7 @@ func Capabilities(rig *configs.Rig, cores int) (caps driver.Capabilities, notes 
 		joint.Tolerance += takeUpErrorSteps(all, j) * step
 	}
 
-	notes = slowToMotors(rig.Driver.Kind, all, caps.Joints)
+	notes = b.slowToMotors(all, caps.Joints)
 	_, needed := stepRates(all, caps.Joints)
 	if budget, reason := stepBudget(rig.Driver, cores); needed > budget {
 		var changes []string
@@ -61,11 +55,8 @@ func Capabilities(rig *configs.Rig, cores int) (caps driver.Capabilities, notes 
 }
 
 // leftPlaySteps is the backlash of a motor that its take-up leaves.
-func leftPlaySteps(wiring *configs.Driver, g gearing, motor int) float64 {
-	playSteps := g.backlashSteps
-	if wiring.Kind == configs.ULN2003 {
-		playSteps = max(playSteps, wiring.Motors()[motor].FullStepsPerTurn*g.stepsPerFullStep*gearedPlayDeg/360)
-	}
+func (b *board) leftPlaySteps(motor *configs.Motor, g gearing) float64 {
+	playSteps := max(g.backlashSteps, motor.FullStepsPerTurn*g.stepsPerFullStep*b.leastPlayDeg/360)
 	return math.Abs(playSteps - math.Round(g.backlashSteps))
 }
 
@@ -80,20 +71,9 @@ func takeUpErrorSteps(all []gearing, joint int) (steps float64) {
 	return steps
 }
 
-// topSpeed is the most full steps in a second that a loaded motor can be relied on for.
-func topSpeed(kind configs.DriverKind) (fullStepsPerS float64, reason string) {
-	switch kind {
-	case configs.ULN2003:
-		return gearedStepsPerS / 2, fmt.Sprintf("a 28BYJ-48 makes at most %d half steps a second", gearedStepsPerS)
-	case configs.MotorHAT:
-		return bridgeFullStepsPerS, fmt.Sprintf("a motor on the HAT is estimated to make %d full steps a second", bridgeFullStepsPerS)
-	}
-	return joints.TopFullStepsPerS, fmt.Sprintf("a stepper is estimated to make %d full steps a second", joints.TopFullStepsPerS)
-}
-
 // slowToMotors slows the joints of each motor that would have to turn faster than it can.
-func slowToMotors(kind configs.DriverKind, all []gearing, limits []driver.Joint) (notes []string) {
-	top, reason := topSpeed(kind)
+func (b *board) slowToMotors(all []gearing, limits []driver.Joint) (notes []string) {
+	top, reason := b.topFullStepsPerS, b.topReason
 	for _, g := range all {
 		needed := 0.0
 		for j, joint := range limits {
@@ -124,7 +104,7 @@ func stepBudget(wiring *configs.Driver, cores int) (stepsPerS float64, reason st
 	default:
 		stepsPerS, reason = sleepingStepsPerS, fmt.Sprintf("a host with one core is estimated to make %d; %s", sleepingStepsPerS, remedy)
 	}
-	if wiring.Kind == configs.MotorHAT {
+	if wiring.Address != 0 {
 		// The other half of the bus is for the kernel, and for two steps that fall due together.
 		if bus := 0.5 / pca9685.SetTime(coils, wiring.I2CHz).Seconds(); bus < stepsPerS {
 			return bus, fmt.Sprintf("I2C at %d Hz carries %.0f; speed up the bus and driver.i2c_hz, or set full_steps", wiring.I2CHz, bus)
@@ -135,15 +115,15 @@ func stepBudget(wiring *configs.Driver, cores int) (stepsPerS float64, reason st
 
 // ordinaryDelay is how long after it was due a step may be complete without
 // counting as late: the clock wakes up, and every motor may be due at once.
-func ordinaryDelay(wiring *configs.Driver, joints []driver.Joint, cores int) time.Duration {
+func (b *board) ordinaryDelay(wiring *configs.Driver, joints []driver.Joint, cores int) time.Duration {
 	wakeUp, write := 50*time.Microsecond, 10*time.Microsecond
 	if cores <= 1 {
 		wakeUp = 200 * time.Microsecond
 	}
-	if wiring.Kind == configs.MotorHAT {
+	if wiring.Address != 0 {
 		write = pca9685.SetTime(coils, wiring.I2CHz) + 100*time.Microsecond
-	} else if wiring.Kind == configs.StepDir && cores <= 1 {
-		write = 150 * time.Microsecond
+	} else if cores <= 1 {
+		write = max(write, b.slowWrite)
 	}
 	// What is forgiven is made up at the next step, so it stays well under one step's time.
 	fastest, _ := stepRates(gearings(wiring), joints)

@@ -50,10 +50,10 @@ type engine struct {
 	at driver.Joints
 }
 
-func newEngine(rig *configs.Rig, joints []driver.Joint, out outputs, h host.Host) *engine {
+func (b *board) newEngine(rig *configs.Rig, joints []driver.Joint, out outputs, h host.Host) *engine {
 	e := &engine{
 		outputs: out, limits: joints,
-		pacer: pacer{clock: h.Clock, ordinary: ordinaryDelay(rig.Driver, joints, h.Cores)},
+		pacer: pacer{clock: h.Clock, ordinary: b.ordinaryDelay(rig.Driver, joints, h.Cores)},
 	}
 	for i, g := range gearings(rig.Driver) {
 		own := driver.Joint{SpeedPerS: joints[i].SpeedPerS * g.stepsPerUnit, AccelPerS2: joints[i].AccelPerS2 * g.stepsPerUnit}

@@ -10,6 +10,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/stepper"
 	"hanoibot/internal/control/assemble"
 )
 
@@ -19,7 +20,7 @@ func TestOpeningUndoesWhatACrashLeftOn(t *testing.T) {
 	for _, memoryMapped := range []bool{false, true} {
 		b := simulate(t, rigWith("stepdir"))
 		b.Hardware.Header.MemoryMapped = memoryMapped
-		b.Hardware.Header.Pin(b.Rig.Driver.EnablePin).Leave(gpio.Low)
+		b.Hardware.Header.Pin(configs.Own[stepper.StepDirKeys](b.Rig.Driver).EnablePin).Leave(gpio.Low)
 		b.Hardware.Header.Pin(b.Rig.Driver.X.StepPin).Leave(gpio.Low)
 		b.Hardware.Header.Pin(b.Rig.Driver.Z.StepPin).Leave(gpio.Low)
 		b.wantOn("x z")

@@ -26,7 +26,7 @@ func gearings(wiring *configs.Driver) []gearing {
 	var all []gearing
 	for i, motor := range wiring.Motors() {
 		g := gearing{stepsPerFullStep: 2, reversed: motor.Reversed}
-		if wiring.Kind == configs.StepDir {
+		if motor.Microsteps > 0 {
 			g.stepsPerFullStep = float64(motor.Microsteps)
 		} else if motor.FullSteps {
 			g.stepsPerFullStep = 1

@@ -34,7 +34,7 @@ func homeJoints(rig *configs.Rig, joints []driver.Joint) (home driver.Joints) {
 	if rig.Driver.Z.Switch == nil {
 		peg := rig.Set.PegsMM[markedPeg]
 		home[0], home[1] = peg.X, peg.Y
-		if rig.Machine.Kind == configs.Turret {
+		if joints[0].Unit == driver.Degrees {
 			middle := (joints[0].Min + joints[0].Max) / 2
 			home[0] = middle + math.Remainder(math.Atan2(peg.Y, peg.X)*180/math.Pi-middle, 360)
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"hanoibot/configs"
+	"hanoibot/driver/stepper"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
@@ -52,7 +53,7 @@ func TestPresets(t *testing.T) {
 func TestOtherMachines(t *testing.T) {
 	chip := func(name string, microsteps int) change {
 		return func(rig *configs.Rig) {
-			rig.Driver.Chip, rig.Driver.X.Microsteps, rig.Driver.Z.Microsteps = name, microsteps, microsteps
+			configs.Own[stepper.StepDirKeys](rig.Driver).Chip, rig.Driver.X.Microsteps, rig.Driver.Z.Microsteps = name, microsteps, microsteps
 		}
 	}
 	// onto puts another preset's wiring on this machine.
@@ -72,10 +73,12 @@ func TestOtherMachines(t *testing.T) {
 		return configs.Output{Kind: configs.GPIOOutput, Pin: number, ActiveLow: number < 9}
 	}
 	for name, rig := range map[string]*configs.Rig{
-		"DRV8825, slowed":         rigWith("stepdir", chip("drv8825", 32)),
-		"TMC2209":                 rigWith("stepdir", chip("tmc2209", 8)),
-		"A4988 in full steps":     rigWith("stepdir", chip("a4988", 1), springy),
-		"enabled by a high level": rigWith("stepdir", func(r *configs.Rig) { r.Driver.EnablePin, r.Driver.EnableHigh = 16, true }),
+		"DRV8825, slowed":     rigWith("stepdir", chip("drv8825", 32)),
+		"TMC2209":             rigWith("stepdir", chip("tmc2209", 8)),
+		"A4988 in full steps": rigWith("stepdir", chip("a4988", 1), springy),
+		"enabled by a high level": rigWith("stepdir", func(r *configs.Rig) {
+			configs.Own[stepper.StepDirKeys](r.Driver).EnablePin, configs.Own[stepper.StepDirKeys](r.Driver).EnableHigh = 16, true
+		}),
 		"a screw lift": rigWith("stepdir", func(r *configs.Rig) {
 			r.Driver.Z.MMPerTurn, r.Driver.Z.BacklashDeg, r.Machine.Z.SpeedMMPerS, r.Machine.Z.AccelMMPerS2 = 8, 5, 30, 300
 		}),

@@ -7,8 +7,36 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/pca9685"
 )
+
+// bridgeFullStepsPerS is an estimate for a plain H-bridge, whose current is slow to build.
+const bridgeFullStepsPerS = 500
+
+// MotorHAT is the Adafruit Motor HAT on I2C.
+var MotorHAT = (&board{
+	open:             openMotorHAT,
+	topFullStepsPerS: bridgeFullStepsPerS, topReason: fmt.Sprintf("a motor on the HAT is estimated to make %d full steps a second", bridgeFullStepsPerS),
+	socket: func(key string, m *configs.Motor) (string, string) {
+		return fmt.Sprintf("stepper = %d", m.Stepper), key + ".stepper, and that each coil's two wires are in one pair of terminals"
+	},
+}).backend(configs.Rules{Name: "motorhat", Takes: []string{"address", "stepper", "full_steps"}, Address: 0x60, Check: checkHAT}, 1.05)
+
+func checkHAT(w *configs.Wiring) {
+	// Channels 2 to 13 lead to the bridges, whether or not a motor is on them.
+	for channel := 2; channel <= 13; channel++ {
+		w.Reserve(pca9685.ChannelName(w.Address, channel), "the HAT's motors, which leave 0, 1, 14 and 15 free")
+	}
+	for key, motor := range eachMotor(w.Driver) {
+		if w.Sound(key + ".stepper") {
+			w.Claim(key+".stepper", fmt.Sprint("the HAT's stepper ", motor.Stepper))
+		}
+	}
+	if w.Claw != nil && w.Claw.Address == w.Address {
+		w.Add("driver.claw.address", "the Motor HAT's chip runs too fast for a servo; use a PCA9685 at another address")
+	}
+}
 
 // Each of the HAT's steppers has six adjacent channels: the four inputs of its
 // two bridges, between the two channels that enable those bridges.
@@ -35,8 +63,13 @@ type bipolar struct {
 	phase, stride phase
 }
 
-func newMotorHAT(wiring *configs.Driver, chip *pca9685.Chip, clock driver.Clock) *motorHAT {
-	h := &motorHAT{chip: chip, clock: clock}
+func openMotorHAT(on *backend.Session) (outputs, error) {
+	wiring := on.Rig.Driver
+	chip, err := pca9685.Shared(on, pca9685.Config{Address: wiring.Address, PulseHz: pca9685.FastestHz})
+	if err != nil {
+		return nil, fmt.Errorf("opening the Motor HAT: %w", err)
+	}
+	h := &motorHAT{chip: chip, clock: on.Host.Clock}
 	for _, motor := range wiring.Motors() {
 		m := bipolar{firstInput: hatFirstInput[motor.Stepper], stride: 1}
 		if motor.FullSteps {
@@ -44,7 +77,7 @@ func newMotorHAT(wiring *configs.Driver, chip *pca9685.Chip, clock driver.Clock)
 		}
 		h.motors = append(h.motors, m)
 	}
-	return h
+	return h, nil
 }
 
 func (m *bipolar) inputs() (duties [coils]pca9685.Duty) {

@@ -2,25 +2,73 @@ package stepper
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 	"time"
+
+	"periph.io/x/conn/v3/gpio"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
+	"hanoibot/driver/dialect"
+	"hanoibot/driver/host"
 )
 
 // This file is for checking a machine's wiring, before it can be trusted to home.
 
-// StepRates returns each motor's steps for a millimetre or a degree, and the
-// steps a second that all of them may need together on a host with so many cores.
-func StepRates(rig *configs.Rig, cores int) (perUnit []float64, togetherPerS float64) {
-	all := gearings(rig.Driver)
-	for _, g := range all {
-		perUnit = append(perUnit, g.stepsPerUnit)
+// idleStep writes to a pin as often as a step does, and keeps it at its safe
+// level. An I2C bus has a rate of its own, which the plan allows for.
+func (b *board) idleStep(rig *configs.Rig, h host.Host) (step func() error, neededPerS float64, err error) {
+	caps, _ := b.capabilities(rig, h.Cores)
+	_, neededPerS = stepRates(gearings(rig.Driver), caps.Joints)
+	var pin gpio.PinIO
+	if b.wires != nil {
+		pin, err = h.Ports.Pin(b.wires(rig.Driver.Z)[0].Number)
 	}
-	caps, _ := Capabilities(rig, cores)
-	_, togetherPerS = stepRates(all, caps.Joints)
-	return perUnit, togetherPerS
+	output := outputPin{pin: pin}
+	return func() (err error) {
+		for i := 0; i < b.pinWrites && err == nil; i++ {
+			err = output.set(gpio.Low)
+		}
+		return err
+	}, neededPerS, err
+}
+
+func (b *board) describe(_ context.Context, rig *configs.Rig, _ driver.Motion, drives []*backend.Drive) error {
+	d, all := rig.Driver, gearings(rig.Driver)
+	for j, motor := range d.Motors() {
+		p := drives[j]
+		p.Key, p.StepsPerUnit = "driver."+p.Name, all[j].stepsPerUnit
+		perTurnKey, perTurn := "mm_per_turn", motor.MMPerTurn
+		if motor.DegPerTurn > 0 {
+			perTurnKey, perTurn = "deg_per_turn", motor.DegPerTurn
+		}
+		p.Play = motor.BacklashDeg / 360 * perTurn / 2
+
+		socket, suspects := b.socket(p.Key, motor)
+		p.IfSwapped = func(other *backend.Drive) string { return fmt.Sprintf("in [%s], set %s", other.Key, socket) }
+		p.IfReversed = func() string { return fmt.Sprintf("set %s.reversed = %t", p.Key, !motor.Reversed) }
+		p.IfStill, p.IfSeveral = "check the motors' supply, the motor's plug, "+suspects, backend.CrossedWires
+		p.IfScaled = func(scale float64, powerOfTwo bool) string {
+			fix := fmt.Sprintf("set %s.%s = %s", p.Key, perTurnKey, dialect.Number(perTurn*scale))
+			const finest = 64
+			if microsteps := float64(motor.Microsteps) / scale; powerOfTwo && microsteps >= 1 && microsteps <= finest {
+				return fmt.Sprintf("set %s.microsteps = %g, or if the chip's jumpers do select %d, %s", p.Key, microsteps, motor.Microsteps, fix)
+			}
+			return "check its pulley and " + p.Key + ".full_steps_per_turn, or " + fix
+		}
+		if d.Y != nil && motor != d.Z && slices.Contains(d.Rules(d.Kind).Takes, "corexy") {
+			p.IfSeveral = fmt.Sprintf("set driver.corexy = %t if that is how the belts run, or %s", !d.CoreXY, backend.CrossedWires)
+		}
+		if s := motor.Switch; s != nil {
+			p.SwitchAt, p.Input = s.At, fmt.Sprintf("GPIO%d (%s.switch.pin)", s.Pin, p.Key)
+			p.IfInverted = fmt.Sprintf("set %s.switch.normally_closed = %t", p.Key, !s.NormallyClosed)
+			p.IfSwitchSwapped = func(other *backend.Drive) string { return fmt.Sprintf("set %s.switch.pin = %d", other.Key, s.Pin) }
+		}
+	}
+	return nil
 }
 
 // Tripped reads each joint's homing switch.

@@ -68,7 +68,7 @@ func coreXY(rig *configs.Rig) {
 func gentleLift(rig *configs.Rig) { rig.Machine.Z.AccelMMPerS2 = 150 }
 
 func onChannel(address, channel int) configs.Output {
-	return configs.Output{Kind: configs.PCA9685Output, Address: address, Channel: channel}
+	return configs.Output{Kind: "pca9685", Address: address, Channel: channel}
 }
 
 func gripOn(output configs.Output) change {

@@ -2,14 +2,58 @@ package stepper
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"periph.io/x/conn/v3/gpio"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/driver/host"
+	"hanoibot/driver/backend"
+	"hanoibot/driver/joints"
 )
+
+// StepDirKeys is the own part of [driver] that [StepDir] has.
+type StepDirKeys struct {
+	Chip       string `toml:"chip" want:"oneof=a4988|drv8825|tmc2209"`
+	EnablePin  int    `toml:"enable_pin" want:"0..27"`
+	EnableHigh bool   `toml:"enable_high" want:"optional"`
+}
+
+// StepDir is step and direction drivers on GPIO.
+var StepDir = (&board{
+	open: openStepDir, pinWrites: 2, slowWrite: 150 * time.Microsecond,
+	topFullStepsPerS: joints.TopFullStepsPerS, topReason: fmt.Sprintf("a stepper is estimated to make %d full steps a second", joints.TopFullStepsPerS),
+	wires: func(m *configs.Motor) []configs.Wire {
+		return []configs.Wire{{Key: "step_pin", Number: m.StepPin}, {Key: "dir_pin", Number: m.DirPin}}
+	},
+	socket: func(key string, m *configs.Motor) (string, string) {
+		return fmt.Sprintf("step_pin = %d and dir_pin = %d", m.StepPin, m.DirPin),
+			"the chip's current limit, " + key + ".step_pin, driver.enable_pin and driver.enable_high"
+	},
+}).backend(configs.Rules{
+	Name: "stepdir", Takes: []string{"corexy", "step_pin", "dir_pin", "microsteps"}, Keys: StepDirKeys{}, Check: checkMicrosteps,
+	Wires: func(rig *configs.Rig) []configs.Wire {
+		return []configs.Wire{{Key: "driver.enable_pin", Number: configs.Own[StepDirKeys](rig.Driver).EnablePin}}
+	},
+}, 1.02)
+
+// microstepsOf lists what each chip's mode pins can select.
+var microstepsOf = map[string][]int{
+	"a4988":   {1, 2, 4, 8, 16},
+	"drv8825": {1, 2, 4, 8, 16, 32},
+	"tmc2209": {8, 16, 32, 64},
+}
+
+func checkMicrosteps(w *configs.Wiring) {
+	chip := configs.Own[StepDirKeys](w.Driver).Chip
+	for key, motor := range eachMotor(w.Driver) {
+		if choices := microstepsOf[chip]; choices != nil && w.Sound(key+".microsteps") && !slices.Contains(choices, motor.Microsteps) {
+			w.Add(key+".microsteps", "the %s has no mode of %d microsteps; write the one that its jumpers select, out of %v", chip, motor.Microsteps, choices)
+		}
+	}
+}
 
 // These suit the slowest of the three chips, the DRV8825.
 const (
@@ -33,16 +77,16 @@ type stepDirChip struct {
 	readyAt time.Duration
 }
 
-func openStepDir(wiring *configs.Driver, h host.Host) (*stepDir, error) {
-	motors := wiring.Motors()
-	s := &stepDir{clock: h.Clock, enabled: gpio.Level(wiring.EnableHigh), chips: make([]stepDirChip, len(motors))}
+func openStepDir(on *backend.Session) (outputs, error) {
+	h, motors, keys := on.Host, on.Rig.Driver.Motors(), configs.Own[StepDirKeys](on.Rig.Driver)
+	s := &stepDir{clock: h.Clock, enabled: gpio.Level(keys.EnableHigh), chips: make([]stepDirChip, len(motors))}
 	pins := pinOpener{ports: h.Ports}
 	// On a Pi 5 a new output is low for a moment, which enables the chips. No
 	// STEP may be floating then.
 	for i, motor := range motors {
 		s.chips[i].step = pins.open(motor.StepPin, gpio.Low)
 	}
-	s.enable = pins.open(wiring.EnablePin, !s.enabled)
+	s.enable = pins.open(keys.EnablePin, !s.enabled)
 	for i, motor := range motors {
 		s.chips[i].dir = pins.open(motor.DirPin, gpio.Low)
 	}

@@ -14,8 +14,8 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
-	"hanoibot/driver/pca9685"
 )
 
 // outputs is what differs between the back ends. They start switched off.
@@ -37,29 +37,18 @@ const (
 	settleTime = 20 * time.Millisecond
 )
 
-// Open sets the outputs of a valid rig to their safe levels, as far as it can
-// even when it fails. The chip is the Motor HAT's, and nil for other back ends.
-func Open(rig *configs.Rig, h host.Host, hat *pca9685.Chip) (driver.Motion, error) {
-	m := &motion{rig: rig, host: h}
-	var err error
-	switch rig.Driver.Kind {
-	case configs.StepDir:
-		m.outputs, err = openStepDir(rig.Driver, h)
-	case configs.ULN2003:
-		m.outputs, err = openULN2003(rig.Driver, h.Ports)
-	case configs.MotorHAT:
-		m.outputs = newMotorHAT(rig.Driver, hat, h.Clock)
-	default:
-		err = fmt.Errorf("driver.kind: %s is not driven step by step", rig.Driver.Kind)
-	}
-	if err != nil {
+// openMotion sets the outputs to their safe levels, as far as it can even when it fails.
+func (b *board) openMotion(_ context.Context, on *backend.Session) (_ driver.Motion, err error) {
+	rig, h := on.Rig, on.Host
+	m := &motion{rig: rig, host: h, restsOff: b.restsOff}
+	if m.outputs, err = b.open(on); err != nil {
 		return nil, err
 	}
-	m.caps, _ = Capabilities(rig, h.Cores)
+	m.caps, _ = b.capabilities(rig, h.Cores)
 	if m.switches, err = openSwitches(rig.Driver, m.caps.Joints, h); err != nil {
 		return nil, err
 	}
-	m.engine = newEngine(rig, m.caps.Joints, m.outputs, h)
+	m.engine = b.newEngine(rig, m.caps.Joints, m.outputs, h)
 	return m, nil
 }
 
@@ -72,7 +61,7 @@ type motion struct {
 	// switches has one for each joint, or none.
 	switches []homingSwitch
 
-	powered, known bool
+	restsOff, powered, known bool
 	// homedOrigins is what the last homing found. It is nil after a fault, but
 	// outlasts a stopped homing, in which every step is still counted.
 	homedOrigins []float64
@@ -114,8 +103,7 @@ func (m *motion) drive(ctx context.Context, work func() error) error {
 			err = lost
 		}
 	}
-	// A 28BYJ-48 runs hot, and its gears hold it without current.
-	if err == nil && m.rig.Driver.Kind == configs.ULN2003 && driver.Wait(ctx, m.host.Clock, settleTime) == nil {
+	if err == nil && m.restsOff && driver.Wait(ctx, m.host.Clock, settleTime) == nil {
 		err = m.powerOff()
 	}
 	if err != nil && !errors.Is(err, driver.ErrStopped) {

@@ -15,6 +15,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
 	"hanoibot/driver/stepper"
 	"hanoibot/internal/rigtest"
@@ -102,7 +103,7 @@ func newSprint(tb testing.TB, clock driver.Clock, cores int, changes ...change) 
 	})...)
 	s := &sprint{ports: &recorder{clock: clock}}
 	h := host.Host{Clock: clock, Ports: s.ports, Cores: cores, Ask: func(context.Context, string) error { return nil }}
-	s.motion = rigtest.Must(stepper.Open(rig, h, nil))
+	s.motion = rigtest.Must(stepper.StepDir.Open(tb.Context(), &backend.Session{Rig: rig, Host: h}))
 	if err := s.motion.Home(tb.Context()); err != nil {
 		tb.Fatal(err)
 	}
@@ -249,7 +250,7 @@ func TestSlowingToFit(t *testing.T) {
 		{rigWith("motorhat", func(r *configs.Rig) { r.Driver.I2CHz = 100000 }), 4, []float64{17.23, 13.26}, "I2C at 100000 Hz carries 305"},
 		{rigWith("turret", func(r *configs.Rig) { r.Machine.Swing.SpeedDegPerS = 90 }), 4, []float64{44.16, 9}, "swing from 90 to 44.16 deg/s"},
 	} {
-		caps, notes := stepper.Capabilities(tc.rig, tc.cores)
+		caps, notes := backend.Of(tc.rig, tc.rig.Driver.Kind).Capabilities(tc.rig, tc.cores)
 		if !slices.EqualFunc(caps.Joints, tc.speeds, func(j driver.Joint, want float64) bool { return math.Abs(j.SpeedPerS-want) < 0.01 }) {
 			t.Errorf("got %+v, want the speeds %v", caps.Joints, tc.speeds)
 		}

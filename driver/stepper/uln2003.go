@@ -2,12 +2,32 @@ package stepper
 
 import (
 	"errors"
+	"fmt"
 
 	"periph.io/x/conn/v3/gpio"
 
 	"hanoibot/configs"
-	"hanoibot/driver/host"
+	"hanoibot/driver/backend"
 )
+
+// gearedStepsPerS is an estimate of what a loaded 28BYJ-48 can do.
+const gearedStepsPerS = 500
+
+// ULN2003 is unipolar motors such as the 28BYJ-48, with a GPIO pin to each coil.
+var ULN2003 = (&board{
+	open: openULN2003, pinWrites: 1, leastPlayDeg: 3, restsOff: true,
+	topFullStepsPerS: gearedStepsPerS / 2, topReason: fmt.Sprintf("a 28BYJ-48 makes at most %d half steps a second", gearedStepsPerS),
+	wires: func(m *configs.Motor) (wires []configs.Wire) {
+		for i, pin := range m.CoilPins {
+			wires = append(wires, configs.Wire{Key: fmt.Sprintf("coil_pins[%d]", i+1), Number: pin})
+		}
+		return wires
+	},
+	socket: func(key string, m *configs.Motor) (string, string) {
+		return fmt.Sprintf("coil_pins = [%d, %d, %d, %d]", m.CoilPins[0], m.CoilPins[1], m.CoilPins[2], m.CoilPins[3]),
+			"that " + key + ".coil_pins lead to IN1 to IN4 in that order, since a motor whose coils are mixed up only hums"
+	},
+}).backend(configs.Rules{Name: "uln2003", Takes: []string{"coil_pins"}}, 1.05)
 
 const coils = 4
 
@@ -35,9 +55,9 @@ type unipolar struct {
 	phase phase
 }
 
-func openULN2003(wiring *configs.Driver, ports host.Ports) (*uln2003, error) {
-	u, pins := new(uln2003), pinOpener{ports: ports}
-	for _, motor := range wiring.Motors() {
+func openULN2003(on *backend.Session) (outputs, error) {
+	u, pins := new(uln2003), pinOpener{ports: on.Host.Ports}
+	for _, motor := range on.Rig.Driver.Motors() {
 		var m unipolar
 		for coil, number := range motor.CoilPins {
 			m.pins[coil] = pins.open(number, gpio.Low)

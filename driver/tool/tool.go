@@ -80,3 +80,9 @@ func (t *switched) Close() error {
 	}
 	return t.Release(context.Background())
 }
+
+// OutputFunc makes an [Output] of its Set.
+type OutputFunc func(ctx context.Context, on bool) error
+
+// Set implements [Output].
+func (f OutputFunc) Set(ctx context.Context, on bool) error { return f(ctx, on) }

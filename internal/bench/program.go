@@ -52,9 +52,9 @@ func medianS(calls int, call func() error) (float64, error) {
 }
 
 // Program measures the planner, the simulator and the control loop, one at a time.
-func Program(ctx context.Context) ([]Figure, error) {
+func Program(ctx context.Context, backends []configs.Backend) ([]Figure, error) {
 	desk, deskErr := configs.Load("desk")
-	arm, armErr := configs.Load("so101")
+	arm, armErr := configs.Load("so101", backends...)
 	if err := errors.Join(deskErr, armErr); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/internal/bench/bound"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
@@ -36,7 +38,7 @@ type Solve struct {
 	Ratio  float64 `json:"ratio"`
 	Target float64 `json:"target_ratio"`
 	// PeakAccel is the greatest share of an axis's acceleration that was used.
-	// It is measured only on GRBL, which does not keep its own limits through bends.
+	// It is measured only on firmware that does not keep its own limits through bends.
 	PeakAccel float64 `json:"peak_accel_ratio,omitempty"`
 	Met       bool    `json:"met"`
 }
@@ -47,15 +49,7 @@ func target(rig *configs.Rig) float64 {
 	if rig.Driver == nil {
 		return 1.01
 	}
-	switch rig.Driver.Kind {
-	case configs.StepDir:
-		return 1.02
-	case configs.GRBL:
-		return 1.03
-	case configs.MotorHAT, configs.Marlin, configs.ULN2003:
-		return 1.05
-	}
-	return 1.15
+	return cmp.Or(backend.Of(rig, rig.Driver.Kind).Bench.TargetRatio, 1.15)
 }
 
 // Solves measures the rigs side by side, which changes nothing, as time is virtual.
@@ -90,7 +84,7 @@ func measure(ctx context.Context, rig *configs.Rig) (Solve, error) {
 	var watch func(*assemble.Simulation)
 	if rig.Driver != nil {
 		s.BackEnd = string(rig.Driver.Kind)
-		if rig.Driver.Kind == configs.GRBL {
+		if backend.Of(rig, rig.Driver.Kind).Bench.BendsFreely {
 			watch = func(simulation *assemble.Simulation) { watchAccel(simulation, &s.PeakAccel) }
 		}
 	}

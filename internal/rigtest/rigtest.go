@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/driver/drivertest"
@@ -25,10 +26,12 @@ func Must[T any](value T, err error) T {
 }
 
 // Preset loads a preset, or a rig file.
-func Preset(name string) *configs.Rig { return Must(configs.Load(name)) }
+func Preset(name string) *configs.Rig { return Must(configs.Load(name, builtin.Backends()...)) }
 
 // Parse reads a rig from its text.
-func Parse(source, text string) (*configs.Rig, error) { return configs.Parse(source, []byte(text)) }
+func Parse(source, text string) (*configs.Rig, error) {
+	return configs.Parse(source, []byte(text), builtin.Backends()...)
+}
 
 // Pads is the desk gantry with its pegs taken away.
 func Pads() *configs.Rig {

@@ -15,27 +15,15 @@ func ErrorMM(rig *configs.Rig) float64 {
 		return 0
 	}
 	// These are in the servo's signal: microseconds, or counts.
-	claw, step, deadBand, perDeg := rig.Driver.Claw, 0.0, 5.0, 10.5
-	if claw.Model == "mg996r" {
-		perDeg = 9.44
+	d, model, step := rig.Driver, rig.Driver.Claw.Assumed(), 0.0
+	// A rig that was loaded without back ends has no board to round the signal.
+	if board := d.Rules(d.Claw.Kind).Servos; board != nil {
+		step = board.Step(d)
 	}
-	switch claw.Kind {
-	case configs.PWM:
-		step = 0.1
-	case configs.PCA9685:
-		step = 20000.0 / 4096
-	case configs.Maestro:
-		step = 0.25
-	case configs.Marlin:
-		step = (2400 - 544) / 180.0
-	default:
-		step, deadBand, perDeg = 1, 1, 4096.0/360
-	}
-	points, signals, _ := claw.Servo.Calibration()
+	points, signals, _ := d.Claw.Calibration()
 	mmPerSignal := 0.0
 	for i := 1; i < len(points); i++ {
 		mmPerSignal = max(mmPerSignal, math.Abs((points[i]-points[i-1])/(signals[i]-signals[i-1])))
 	}
-	const backlashDeg = 1
-	return (step + deadBand + perDeg*backlashDeg/2) * mmPerSignal
+	return (step + model.DeadBand + model.PerDeg*configs.ServoBacklashDeg/2) * mmPerSignal
 }

@@ -8,7 +8,9 @@ import (
 
 	"go.bug.st/serial"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
+	grbldriver "hanoibot/driver/grbl"
 	"hanoibot/sim"
 	"hanoibot/sim/grbl"
 	"hanoibot/sim/hardware"
@@ -23,7 +25,7 @@ type grblRig struct {
 
 // newGRBLRig builds the preset, with one disc on A and the tool in mid-air.
 func newGRBLRig(t testing.TB, edit func(*configs.Rig)) *grblRig {
-	rig, err := configs.Load("grbl")
+	rig, err := configs.Load("grbl", builtin.Backends()...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,16 +108,16 @@ func TestGRBLCarriesADisc(t *testing.T) {
 		on, off string
 		moves   uint64
 	}{
-		{"coolant", configs.CoolantOutput, false, "M8", "M9", 1},
-		{"spindle", configs.SpindleOutput, false, "M3S1000", "M5", 1},
-		{"spindle not fully on", configs.SpindleOutput, false, "M3S990", "M5", 0},
-		{"the other pin", configs.SpindleOutput, false, "M8", "M9", 0},
-		{"vacuum", configs.CoolantOutput, true, "M8", "M9M3S1000", 1},
+		{"coolant", "coolant", false, "M8", "M9", 1},
+		{"spindle", "spindle", false, "M3S1000", "M5", 1},
+		{"spindle not fully on", "spindle", false, "M3S990", "M5", 0},
+		{"the other pin", "spindle", false, "M8", "M9", 0},
+		{"vacuum", "coolant", true, "M8", "M9M3S1000", 1},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			r := newGRBLRig(t, func(rig *configs.Rig) {
 				if rig.Driver.Grip.Kind = tc.grip; tc.vacuum {
-					rig.Tool.Kind, rig.Driver.Vent = configs.Vacuum, &configs.Output{Kind: configs.SpindleOutput}
+					rig.Tool.Kind, rig.Driver.Vent = configs.Vacuum, &configs.Output{Kind: "spindle"}
 				}
 			})
 			r.send("$H", "G92X259Z99", "G0X45", "Z6", tc.on, "G4P0.2", "Z80", "X215", "Z6", tc.off, "G4P0.2", "Z80", "G4P0")
@@ -127,7 +129,7 @@ func TestGRBLCarriesADisc(t *testing.T) {
 	}
 }
 
-func markedGRBL(rig *configs.Rig) { rig.Driver.Marked = true }
+func markedGRBL(rig *configs.Rig) { configs.Own[grbldriver.Keys](rig.Driver).Marked = true }
 
 func TestGRBLSettingsDoNotChangeTheMechanics(t *testing.T) {
 	r := newGRBLRig(t, markedGRBL)
@@ -154,7 +156,7 @@ func TestGRBLTripsAtTheEndOfTravel(t *testing.T) {
 
 func TestGRBLHitsTheFrameWithoutASwitch(t *testing.T) {
 	r := newGRBLRig(t, nil)
-	r.GRBL.SetSwitch(grbl.Z, grbl.SwitchMissing)
+	r.Board.(*grbl.Board).SetSwitch(grbl.Z, grbl.SwitchMissing)
 	if _, err := r.port.Write([]byte("$H\n")); err != nil {
 		t.Fatal(err)
 	}

@@ -9,12 +9,34 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/sim"
-	"hanoibot/sim/grbl"
-	"hanoibot/sim/maestro"
-	"hanoibot/sim/marlin"
-	"hanoibot/sim/sts3215"
+	"hanoibot/sim/parts"
 	"hanoibot/sim/wire"
 )
+
+// Emulator is the far side of one back end. It shares no code with that, and reads the rig's own keys with [configs.Key].
+type Emulator struct {
+	// Fit builds the board, and wires up the motors, servos and outputs that the rig has on it.
+	Fit func(*Hardware)
+	// LosesSteps says that its motors are steppers of the simulated machine, which can slip.
+	LosesSteps bool
+	// Reset restarts the board, and BrownOut has its supply dip, or that of one joint's
+	// motor. Each is nil if that cannot happen. A chip on I2C needs neither.
+	Reset    func(*Hardware)
+	BrownOut func(h *Hardware, joint int)
+	// HomesAt is the end of their travel at which its own switches are, if it has any.
+	HomesAt configs.End
+}
+
+// Emulation lets [Of] find the emulator in a value that embeds it.
+func (e *Emulator) Emulation() *Emulator { return e }
+
+// Of returns the emulator that is paired with the back end of a rig that has a
+// driver table. It panics if there is none, which is a mistake in the program.
+func Of(rig *configs.Rig) *Emulator { return emulatorOf(rig.Driver.Backend(rig.Driver.Kind)) }
+
+func emulatorOf(b configs.Backend) *Emulator {
+	return b.(interface{ Emulation() *Emulator }).Emulation()
+}
 
 // Hardware is everything on the far side of a host's ports.
 type Hardware struct {
@@ -23,38 +45,35 @@ type Hardware struct {
 	// Loom starts with every cable in its place.
 	Loom Loom
 
-	// Each of these is nil unless the rig's driver is of its kind.
-	GRBL    *grbl.Board
-	Marlin  *marlin.Board
-	Maestro *maestro.Board
-	STS3215 *sts3215.Bus
-
+	// Board is the emulator of the rig's own board, if it has one.
+	Board any
+	// Machine is what the hardware moves.
+	Machine *sim.Machine
 	// StopButton and StartButton are nil unless the rig gives them a pin.
 	StopButton, StartButton *Button
 
 	pi
 
-	// setBaud is nil if the board, like the line, talks at the rig's baud and no other.
-	setBaud func(baud int)
+	// SetBaud is nil if the board, like the line, talks at the rig's baud and no other.
+	SetBaud func(baud int)
 	baud    int
 }
 
 // New wires up what the machine's rig describes. To emulate a miswired
 // machine, hand the driver another rig.
 func New(machine *sim.Machine) *Hardware {
-	h := &Hardware{baud: machine.Rig().Driver.Baud, Loom: straightLoom()}
+	h := &Hardware{Machine: machine, baud: machine.Rig().Driver.Baud, Loom: straightLoom()}
 	h.fitPi(machine)
 	h.fitButtons(machine)
-	switch machine.Rig().Driver.Kind {
-	case configs.GRBL:
-		h.fitGRBL(machine)
-	case configs.Marlin:
-		h.fitMarlin(machine)
-	case configs.Maestro:
-		h.fitMaestro(machine)
-	case configs.STS3215:
-		h.fitSTS3215(machine)
+	for _, used := range machine.Rig().Driver.InUse() {
+		emulatorOf(used).Fit(h)
 	}
+	h.FitLoads(configs.GPIOOutput, func(output *configs.Output, apply func(on bool)) *parts.Load {
+		if pin := h.Header.Pin(output.Pin); pin != nil {
+			return parts.LoadOnPin(h.clock, pin, output.ActiveLow, apply)
+		}
+		return nil
+	})
 	return h
 }
 
@@ -63,19 +82,19 @@ func (h *Hardware) Serial(_ string, baud int) (serial.Port, error) {
 	if h.Line == nil {
 		return nil, errors.New("no serial board is plugged in; check driver.kind")
 	}
-	if h.setBaud == nil {
+	if h.SetBaud == nil {
 		return h.Line.Open(baud)
 	}
 	port, err := h.Line.Open(h.baud)
 	if err != nil {
 		return nil, err
 	}
-	h.setBaud(baud)
-	return anyRatePort{port, h.baud, h.setBaud}, nil
+	h.SetBaud(baud)
+	return anyRatePort{port, h.baud, h.SetBaud}, nil
 }
 
-// send lets a board be built before the line that leads to it.
-func (h *Hardware) send(bytes string) { h.Line.Send(bytes) }
+// Send lets a board be built before the line that leads to it.
+func (h *Hardware) Send(bytes string) { h.Line.Send(bytes) }
 
 // anyRatePort leaves it to the device what to make of the host's baud rate. The
 // line keeps the pace of the simulated rig's own.

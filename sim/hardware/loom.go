@@ -2,11 +2,10 @@ package hardware
 
 import (
 	"hanoibot/configs"
-	"hanoibot/sim"
-	"hanoibot/sim/grbl"
+	"hanoibot/sim/parts"
 )
 
-// Loom is the cables from a GRBL or a Marlin board to its machine, of which a
+// Loom is the cables from a G-code board to its machine, of which a
 // rig says nothing. Each array goes by the board's sockets X, Y and Z.
 type Loom struct {
 	// Motors and Switches give the axis that each socket's cable leads to.
@@ -17,38 +16,24 @@ type Loom struct {
 
 func straightLoom() Loom { return Loom{Motors: [3]int{0, 1, 2}, Switches: [3]int{0, 1, 2}} }
 
-type loomedGantry struct {
-	*grblGantry
-	loom *Loom
-}
-
-func (g loomedGantry) Step(socket grbl.Axis, steps int) {
-	g.grblGantry.Step(grbl.Axis(g.loom.Motors[socket]), steps)
-}
-
-func (g loomedGantry) AtEnd(socket grbl.Axis, end configs.End) bool {
-	return g.grblGantry.AtEnd(grbl.Axis(g.loom.Switches[socket]), end) != g.loom.Inverted[socket]
-}
-
-type loomedPrinter struct {
-	*printer
-	loom *Loom
-}
-
-func (p loomedPrinter) Step(socket, steps int)     { p.printer.Step(p.loom.Motors[socket], steps) }
-func (p loomedPrinter) Enable(socket int, on bool) { p.printer.Enable(p.loom.Motors[socket], on) }
-
-func (p loomedPrinter) Pressed(socket int) bool {
-	return p.printer.Pressed(p.loom.Switches[socket]) != p.loom.Inverted[socket]
-}
-
-// switchOutputs switches the grip and the vent, where they are wired to the board's output that changed.
-func switchOutputs(machine *sim.Machine, on bool, wired func(*configs.Output) bool) {
-	d := machine.Rig().Driver
+// SwitchOutputs switches the grip and the vent, where they are wired to the board's output that changed.
+func (h *Hardware) SwitchOutputs(on bool, wired func(*configs.Output) bool) {
+	d := h.Machine.Rig().Driver
 	if wired(&d.Grip) {
-		machine.SetGrip(on)
+		h.Machine.SetGrip(on)
 	}
 	if d.Vent != nil && wired(d.Vent) {
-		machine.SetVent(on)
+		h.Machine.SetVent(on)
+	}
+}
+
+// FitLoads makes Grip and Vent of the tool's outputs that are of a kind. A load calls apply as it switches.
+func (h *Hardware) FitLoads(kind configs.OutputKind, fit func(output *configs.Output, apply func(on bool)) *parts.Load) {
+	d := h.Machine.Rig().Driver
+	if d.Grip.Kind == kind {
+		h.Grip = fit(&d.Grip, h.Machine.SetGrip)
+	}
+	if d.Vent != nil && d.Vent.Kind == kind {
+		h.Vent = fit(d.Vent, h.Machine.SetVent)
 	}
 }

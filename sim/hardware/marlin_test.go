@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"bytes"
@@ -8,14 +8,16 @@ import (
 
 	"go.bug.st/serial"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/sim"
+	"hanoibot/sim/hardware"
 )
 
 // printerBench is the Ender-3 preset with a host that types G-code at it.
 type printerBench struct {
-	*Hardware
+	*hardware.Hardware
 	t       *testing.T
 	machine *sim.Machine
 	port    serial.Port
@@ -23,7 +25,7 @@ type printerBench struct {
 
 func newPrinterBench(t *testing.T, at driver.Joints, change func(*configs.Rig)) *printerBench {
 	t.Helper()
-	rig, err := configs.Load("ender3")
+	rig, err := configs.Load("ender3", builtin.Backends()...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +35,7 @@ func newPrinterBench(t *testing.T, at driver.Joints, change func(*configs.Rig)) 
 		t.Fatal(err)
 	}
 	machine.Place(at)
-	b := &printerBench{Hardware: New(machine), t: t, machine: machine}
+	b := &printerBench{Hardware: hardware.New(machine), t: t, machine: machine}
 	if b.port, err = b.Serial("", rig.Driver.Baud); err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +102,7 @@ func TestPrinterLosesStepsPastTheRigsSpeed(t *testing.T) {
 }
 
 func TestPrinterOutputsWorkTheTool(t *testing.T) {
-	fan, pin := configs.Output{Kind: configs.FanOutput, Fan: 1}, configs.Output{Kind: configs.M42Output, Pin: 4}
+	fan, pin := configs.Output{Kind: "fan", Fan: 1}, configs.Output{Kind: "m42", Pin: 4}
 	for _, tc := range []struct {
 		name          string
 		kind          configs.ToolKind

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"time"
 
 	"periph.io/x/conn/v3/gpio"
 	"periph.io/x/conn/v3/i2c"
@@ -33,81 +34,57 @@ type pi struct {
 	Motors   map[string]*parts.Motor
 	StepDirs map[string]*parts.StepDir
 	Switches map[string]*parts.Switch
-	// Grip and Vent are nil unless they are on a GPIO pin, a PCA9685 or a Maestro.
+	// Grip and Vent are nil where a G-code board switches them.
 	Grip, Vent *parts.Load
 	// PWM is the kernel's PWM files. Its overlay routes the pins that the rig's servos are on.
 	PWM *pwm.Kernel
 	// Servos holds every servo, whatever it is plugged into, by the name of its
 	// joint, or as "roll" or "claw".
 	Servos map[string]*servo.Servo
+	Group  *servo.Group
 
 	clock    *sim.Clock
 	breaches []string
-	group    *servo.Group
-	sockets  []socket
+	servos   []configs.RigServo
 }
 
 func (p *pi) fitPi(machine *sim.Machine) {
 	table := machine.Rig().Driver
 	p.clock = machine.Clock()
-	p.Header = pins.NewHeader(p.clock, p.breach)
+	p.Header = pins.NewHeader(p.clock, p.Breach)
 	p.Bus = pins.NewBus(p.clock, table.I2CBus, table.I2CHz)
 	p.Chips = map[int]*pca9685.Chip{}
-	p.fitMotors(machine)
-	p.fitServos(machine)
-	p.Grip = p.fitLoad(table.Grip, machine.SetGrip)
-	if table.Vent != nil {
-		p.Vent = p.fitLoad(*table.Vent, machine.SetVent)
-	}
-}
-
-func (p *pi) fitMotors(machine *sim.Machine) {
 	p.Motors, p.StepDirs, p.Switches = map[string]*parts.Motor{}, map[string]*parts.StepDir{}, map[string]*parts.Switch{}
-	var switches []*parts.Switch
-	moved := func() {
-		for _, s := range switches {
-			s.Follow()
-		}
-	}
-	table := machine.Rig().Driver
-	for joint, wiring := range table.Motors() {
-		motor := parts.NewMotor(machine, joint, moved, p.breach)
-		p.Motors[motor.Name] = motor
-		switch table.Kind {
-		case configs.StepDir:
-			p.StepDirs[motor.Name] = parts.NewStepDir(p.Header, table, wiring, motor)
-		case configs.ULN2003:
-			parts.WireToULN2003(p.Header, wiring.CoilPins, motor)
-		case configs.MotorHAT:
-			parts.WireToHAT(p.chip(table.Address), wiring.Stepper, motor)
-		}
-		if wiring.Switch != nil {
-			p.Switches[motor.Name] = parts.NewSwitch(machine, p.Header, joint, *wiring.Switch)
-			switches = append(switches, p.Switches[motor.Name])
+	p.PWM = pwm.New(p.clock, nil, func(int, time.Duration, time.Duration) {}, p.Breach)
+	p.Group, p.Servos, p.servos = servo.NewGroup(machine, p.Breach), map[string]*servo.Servo{}, machine.Rig().Servos()
+	for joint, s := range p.servos {
+		switch s.Name {
+		case "roll":
+			p.Servos[s.Name] = p.Group.Idler(s.Name, s.Servo)
+		case "claw":
+			p.Servos[s.Name] = p.Group.Claw(s.Servo)
+		default:
+			p.Servos[s.Name] = p.Group.Joint(joint, s.Servo)
 		}
 	}
 }
 
-func (p *pi) fitLoad(output configs.Output, apply func(on bool)) *parts.Load {
-	switch {
-	case output.Kind == configs.GPIOOutput && p.Header.Pin(output.Pin) != nil:
-		return parts.LoadOnPin(p.clock, p.Header.Pin(output.Pin), output.ActiveLow, apply)
-	case output.Kind == configs.PCA9685Output:
-		return parts.LoadOnChannel(p.clock, p.chip(output.Address), output.Channel, apply, p.breach)
-	}
-	return nil
+// ServosOn lists the servos that are plugged into a kind of board.
+func (p *pi) ServosOn(carrier configs.DriverKind) []configs.RigServo {
+	return slices.DeleteFunc(slices.Clone(p.servos), func(s configs.RigServo) bool { return s.Carrier != carrier })
 }
 
-// chip returns the PCA9685 at an address, and fits one if there is none yet.
-func (p *pi) chip(address int) *pca9685.Chip {
+// Chip returns the PCA9685 at an address, and fits one if there is none yet.
+func (p *pi) Chip(address int) *pca9685.Chip {
 	if p.Chips[address] == nil {
-		p.Chips[address] = pca9685.New(p.clock, uint16(address), p.breach)
+		p.Chips[address] = pca9685.New(p.clock, uint16(address), p.Breach)
 		p.Bus.Attach(p.Chips[address])
 	}
 	return p.Chips[address]
 }
 
-func (p *pi) breach(text string) {
+// Breach notes that a rule of a part was broken.
+func (p *pi) Breach(text string) {
 	if len(p.breaches) < maxBreaches {
 		p.breaches = append(p.breaches, fmt.Sprintf("at %.6f s, %s", p.clock.Now().Seconds(), text))
 	}

@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"slices"
@@ -29,7 +29,7 @@ func (b *piBench) coils(firstPin int, patterns string, interval time.Duration) {
 // newULNBench has the least backlash that a 28BYJ-48 can, which at 240 full
 // steps to a turn is one of them either way. It takes that up on x.
 func newULNBench(t *testing.T) *piBench {
-	b := newPiBench(t, configs.ULN2003, func(rig *configs.Rig) {
+	b := newPiBench(t, "uln2003", func(rig *configs.Rig) {
 		rig.Driver.X.FullStepsPerTurn, rig.Driver.X.MMPerTurn = 240, 48
 	})
 	b.coils(18, halfSteps, 10*milli)
@@ -81,7 +81,7 @@ func TestTopSpeedOfA28BYJ48(t *testing.T) {
 }
 
 func TestGearboxHoldsAndOnTimeIsCounted(t *testing.T) {
-	b := newPiBench(t, configs.ULN2003)
+	b := newPiBench(t, "uln2003")
 	b.coils(10, "1000", time.Second)
 	b.wantOn("z")
 	b.coils(10, "0000", time.Second)
@@ -93,7 +93,7 @@ func TestGearboxHoldsAndOnTimeIsCounted(t *testing.T) {
 }
 
 func TestSwingTurnsInDegrees(t *testing.T) {
-	b := newPiBench(t, configs.ULN2003, func(rig *configs.Rig) {
+	b := newPiBench(t, "uln2003", func(rig *configs.Rig) {
 		rig.Machine.Kind, rig.Machine.RadiusMM = configs.Turret, 100
 		rig.Machine.Swing = configs.Pivot{MaxDeg: 180, SpeedDegPerS: 100, AccelDegPerS2: 1000}
 		rig.Driver.Swing, rig.Driver.X = rig.Driver.X, nil
@@ -113,7 +113,7 @@ func (b *piBench) hatSteps(first byte, patterns string, interval time.Duration) 
 }
 
 func newHATBench(t testing.TB, preScale byte) *piBench {
-	b := newPiBench(t, configs.MotorHAT)
+	b := newPiBench(t, "motorhat")
 	b.wakeChip(0x60, preScale)
 	b.setChannels(0x60, 2, "100001100001")
 	return b
@@ -172,7 +172,7 @@ func TestBrownOutLetsTheMotorHATsLiftGo(t *testing.T) {
 }
 
 func TestStepsDoNotAllocate(t *testing.T) {
-	stepDir, hat := newPiBench(t, configs.StepDir), newHATBench(t, 3)
+	stepDir, hat := newPiBench(t, "stepdir"), newHATBench(t, 3)
 	stepDir.enable()
 	bus, err := hat.I2C(1, 400_000)
 	if err != nil {

@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"testing"
@@ -7,6 +7,7 @@ import (
 	"periph.io/x/conn/v3/gpio"
 
 	"hanoibot/configs"
+	"hanoibot/driver/stepper"
 )
 
 func (b *piBench) enable() {
@@ -74,15 +75,15 @@ func TestStepDirTiming(t *testing.T) {
 			}, -1, 0},
 		} {
 			t.Run(chip+"/"+breach, func(t *testing.T) {
-				withChip := func(rig *configs.Rig) { rig.Driver.Chip = chip }
-				b := newPiBench(t, configs.StepDir, withChip)
+				withChip := func(rig *configs.Rig) { configs.Own[stepper.StepDirKeys](rig.Driver).Chip = chip }
+				b := newPiBench(t, "stepdir", withChip)
 				tc.script(b, tc.limit)
 				b.wantMoved(tc.atLimit*0.05, 0)
 				b.wantBreach("")
 				if tc.limit == 0 {
 					return
 				}
-				b = newPiBench(t, configs.StepDir, withChip)
+				b = newPiBench(t, "stepdir", withChip)
 				tc.script(b, tc.limit-1)
 				b.wantMoved(tc.short*0.05, 0)
 				b.wantBreach(breach)
@@ -105,7 +106,7 @@ func TestTravelOfAStep(t *testing.T) {
 		"45° of slack": {func(m *configs.Motor) { m.BacklashDeg = 45 }, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newPiBench(t, configs.StepDir, func(rig *configs.Rig) { tc.change(rig.Driver.X) })
+			b := newPiBench(t, "stepdir", func(rig *configs.Rig) { tc.change(rig.Driver.X) })
 			b.enable()
 			b.steps(xStep, xDir, 40)
 			b.wantMoved(tc.wantMM, 0)
@@ -118,7 +119,7 @@ func TestTravelOfAStep(t *testing.T) {
 }
 
 func TestCoreXY(t *testing.T) {
-	b := newPiBench(t, configs.StepDir, func(rig *configs.Rig) {
+	b := newPiBench(t, "stepdir", func(rig *configs.Rig) {
 		rig.Machine.Y = &configs.Axis{MinMM: -50, MaxMM: 50, SpeedMMPerS: 100, AccelMMPerS2: 1000}
 		rig.Driver.Y = &configs.Motor{StepPin: yStep, DirPin: yDir, Microsteps: 4, FullStepsPerTurn: 200, MMPerTurn: 40}
 		rig.Driver.CoreXY = true
@@ -131,7 +132,7 @@ func TestCoreXY(t *testing.T) {
 }
 
 func TestEnablePolarity(t *testing.T) {
-	b := newPiBench(t, configs.StepDir, func(rig *configs.Rig) { rig.Driver.EnableHigh = true })
+	b := newPiBench(t, "stepdir", func(rig *configs.Rig) { configs.Own[stepper.StepDirKeys](rig.Driver).EnableHigh = true })
 	b.wantOn("x", "z") // by the pull-up at boot
 	b.steps(xStep, xDir, 4)
 	b.wantMoved(0.2)
@@ -144,7 +145,7 @@ func TestEnablePolarity(t *testing.T) {
 
 func TestOnlyASteepLiftSags(t *testing.T) {
 	for mmPerTurn, wantMM := range map[float64]float64{8: 0, 10: 0, 12: -0.24, 40: -0.8} {
-		b := newPiBench(t, configs.StepDir, func(rig *configs.Rig) { rig.Driver.Z.MMPerTurn = mmPerTurn })
+		b := newPiBench(t, "stepdir", func(rig *configs.Rig) { rig.Driver.Z.MMPerTurn = mmPerTurn })
 		b.enable()
 		b.out(enablePin, gpio.High)
 		b.enable()
@@ -165,7 +166,7 @@ func TestEnablingGlitchStepsAFloatingA4988(t *testing.T) {
 		"another chip":      {chip: "drv8825", noPullDown: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newPiBench(t, configs.StepDir, func(rig *configs.Rig) { rig.Driver.Chip = tc.chip })
+			b := newPiBench(t, "stepdir", func(rig *configs.Rig) { configs.Own[stepper.StepDirKeys](rig.Driver).Chip = tc.chip })
 			b.Header.MemoryMapped, b.StepDirs["x"].NoPullDown = tc.memoryMapped, tc.noPullDown
 			if tc.stepLow {
 				b.out(xStep, gpio.Low)
@@ -187,7 +188,7 @@ func TestEnablingGlitchStepsAFloatingA4988(t *testing.T) {
 }
 
 func TestNoiseLastsUntilStepIsDriven(t *testing.T) {
-	b := newPiBench(t, configs.StepDir)
+	b := newPiBench(t, "stepdir")
 	b.StepDirs["x"].NoPullDown = true
 	b.enable()
 	b.out(xStep, gpio.Low)
@@ -196,7 +197,7 @@ func TestNoiseLastsUntilStepIsDriven(t *testing.T) {
 }
 
 func TestReadingEnableLetsTheMotorsGo(t *testing.T) {
-	b := newPiBench(t, configs.StepDir)
+	b := newPiBench(t, "stepdir")
 	b.enable()
 	b.Header.Pin(enablePin).Read()
 	b.wantOn()
@@ -206,7 +207,7 @@ func TestReadingEnableLetsTheMotorsGo(t *testing.T) {
 
 func TestTopSpeedOfANEMA17(t *testing.T) {
 	for fullStepsPerS, slips := range map[time.Duration]bool{2500: false, 2600: true} {
-		b := newPiBench(t, configs.StepDir)
+		b := newPiBench(t, "stepdir")
 		b.enable()
 		b.out(xDir, gpio.High)
 		b.wait(micro)
@@ -216,7 +217,7 @@ func TestTopSpeedOfANEMA17(t *testing.T) {
 }
 
 func BenchmarkStep(b *testing.B) {
-	bench := newPiBench(b, configs.StepDir)
+	bench := newPiBench(b, "stepdir")
 	bench.enable()
 	step, dir := bench.Header.Pin(xStep), bench.Header.Pin(xDir)
 	for i := 0; b.Loop(); i++ {

@@ -1,11 +1,10 @@
-package hardware
+package hardware_test
 
 import (
 	"testing"
 
 	"periph.io/x/conn/v3/gpio"
 
-	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/sim/parts"
 )
@@ -22,7 +21,7 @@ func TestSwitchesAndTheirFaults(t *testing.T) {
 		"missed":    {(*parts.Switch).Miss, [4]gpio.Level{true, false, true, false}},
 		"unplugged": {(*parts.Switch).Unplug, [4]gpio.Level{true, true, true, true}},
 	} {
-		b := newPiBench(t, configs.StepDir)
+		b := newPiBench(t, "stepdir")
 		tc.force(b.Switches["x"])
 		tc.force(b.Switches["z"])
 		x, z := b.Header.Pin(xSwitch), b.Header.Pin(zSwitch)
@@ -35,7 +34,7 @@ func TestSwitchesAndTheirFaults(t *testing.T) {
 }
 
 func TestSwitchBouncesForAMillisecond(t *testing.T) {
-	b := newPiBench(t, configs.StepDir)
+	b := newPiBench(t, "stepdir")
 	b.machine.Place(driver.Joints{0.1, 80})
 	b.enable()
 	pin, edges := b.Header.Pin(xSwitch), 0

@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"math"
@@ -9,9 +9,12 @@ import (
 
 	"periph.io/x/conn/v3/gpio"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/stepper"
 	"hanoibot/sim"
+	"hanoibot/sim/hardware"
 )
 
 // The pins of the rigs that these tests wire up.
@@ -27,7 +30,7 @@ const micro, milli = time.Microsecond, time.Millisecond
 // piBench is the desk gantry, whose x runs from 0, with motors of 0.2 mm to a full
 // step. It starts at x 100 and z 80. Disc 1 stands on A, at x 45, with its top at z 6.
 type piBench struct {
-	*Hardware
+	*hardware.Hardware
 	t       testing.TB
 	machine *sim.Machine
 	start   driver.Joints
@@ -35,14 +38,15 @@ type piBench struct {
 
 func newPiBench(t testing.TB, kind configs.DriverKind, changes ...func(*configs.Rig)) *piBench {
 	t.Helper()
-	rig, err := configs.Load("desk")
+	rig, err := configs.Load("desk", builtin.Backends()...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// The joints allow anything, so that it is the motors that set the limits.
 	rig.Machine.X.SpeedMMPerS, rig.Machine.X.AccelMMPerS2 = 1e6, 1e9
 	rig.Driver = &configs.Driver{
-		Kind: kind, I2CBus: 1, I2CHz: 400_000, Address: 0x60, Chip: "a4988", EnablePin: enablePin,
+		Kind: kind, Baud: 115200, I2CBus: 1, I2CHz: 400_000, Address: 0x60, Backends: builtin.Backends(),
+		Own:  &stepper.StepDirKeys{Chip: "a4988", EnablePin: enablePin},
 		Grip: configs.Output{Kind: configs.GPIOOutput, Pin: gripPin},
 		X: &configs.Motor{
 			StepPin: xStep, DirPin: xDir, CoilPins: [4]int{18, 19, 20, 21}, Stepper: 1,
@@ -61,12 +65,12 @@ func newPiBench(t testing.TB, kind configs.DriverKind, changes ...func(*configs.
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &piBench{Hardware: new(Hardware), t: t, machine: machine, start: driver.Joints{100, 80}}
+	b := &piBench{t: t, machine: machine, start: driver.Joints{100, 80}}
 	if rig.Machine.Y != nil {
 		b.start = driver.Joints{100, 0, 80}
 	}
 	machine.Place(b.start)
-	b.fitPi(machine)
+	b.Hardware = hardware.New(machine)
 	return b
 }
 
@@ -147,7 +151,7 @@ func (b *piBench) wantSlip(want bool) {
 }
 
 func TestPinOffTheHeaderIsRefused(t *testing.T) {
-	b := newPiBench(t, configs.StepDir)
+	b := newPiBench(t, "stepdir")
 	for _, number := range []int{-1, 28} {
 		if pin, err := b.Pin(number); pin != nil || err == nil || !strings.Contains(err.Error(), "2 to 27") {
 			t.Errorf("Pin(%d) = %v, %v", number, pin, err)
@@ -156,7 +160,7 @@ func TestPinOffTheHeaderIsRefused(t *testing.T) {
 }
 
 func TestBreachesAreTimedAndBounded(t *testing.T) {
-	b := newPiBench(t, configs.StepDir)
+	b := newPiBench(t, "stepdir")
 	b.wait(1500 * milli)
 	b.pulses(xStep, 300, milli)
 	b.wantBreach("at 1.500000 s, motor x: a step was lost, since its driver was not enabled")

@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"testing"
@@ -18,7 +18,7 @@ func newToolBench(t *testing.T, kind configs.DriverKind, grip configs.Output, ve
 		if vent != nil {
 			rig.Tool.Kind = configs.Vacuum
 		}
-		if kind != configs.MotorHAT {
+		if kind != "motorhat" {
 			rig.Driver.X, rig.Driver.Z = nil, nil
 		}
 	})
@@ -36,7 +36,7 @@ func (b *piBench) wantHeld(disc int, on ...string) {
 }
 
 func TestMagnetOnAPin(t *testing.T) {
-	for _, kind := range []configs.DriverKind{configs.MotorHAT, configs.GRBL, configs.Marlin} {
+	for _, kind := range []configs.DriverKind{"motorhat", "grbl", "marlin"} {
 		for pin, activeLow := range map[int]bool{gripPin: false, 4: true} {
 			b := newToolBench(t, kind, configs.Output{Kind: configs.GPIOOutput, Pin: pin, ActiveLow: activeLow}, nil)
 			b.out(pin, gpio.Level(activeLow))
@@ -50,7 +50,7 @@ func TestMagnetOnAPin(t *testing.T) {
 }
 
 func TestMagnetOnAPinThatBootsHighGripsNothing(t *testing.T) {
-	b := newPiBench(t, configs.StepDir, func(rig *configs.Rig) { rig.Driver.Grip.Pin = 7 })
+	b := newPiBench(t, "stepdir", func(rig *configs.Rig) { rig.Driver.Grip.Pin = 7 })
 	b.wantOn("grip")
 	b.wait(10 * milli)
 	if crash := b.machine.Crash(); crash == nil || crash.Kind != sim.GrippedNothing {
@@ -59,7 +59,7 @@ func TestMagnetOnAPinThatBootsHighGripsNothing(t *testing.T) {
 }
 
 func TestCupHoldsUntilItIsVented(t *testing.T) {
-	b := newToolBench(t, configs.GRBL, configs.Output{Kind: configs.GPIOOutput, Pin: 4, ActiveLow: true},
+	b := newToolBench(t, "grbl", configs.Output{Kind: configs.GPIOOutput, Pin: 4, ActiveLow: true},
 		&configs.Output{Kind: configs.GPIOOutput, Pin: ventPin})
 	b.out(4, gpio.High) // Its glitch starts no pump.
 	b.wantHeld(0)
@@ -75,8 +75,8 @@ func TestMagnetOnAChannel(t *testing.T) {
 	for _, tc := range []struct {
 		kind           configs.DriverKind
 		address, chips int
-	}{{configs.MotorHAT, 0x60, 1}, {configs.MotorHAT, 0x40, 2}, {configs.Marlin, 0x40, 1}} {
-		b := newToolBench(t, tc.kind, configs.Output{Kind: configs.PCA9685Output, Address: tc.address, Channel: 15}, nil)
+	}{{"motorhat", 0x60, 1}, {"motorhat", 0x40, 2}, {"marlin", 0x40, 1}} {
+		b := newToolBench(t, tc.kind, configs.Output{Kind: "pca9685", Address: tc.address, Channel: 15}, nil)
 		if len(b.Chips) != tc.chips {
 			t.Errorf("%+v: there are %d chips", tc, len(b.Chips))
 		}

@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/maestro"
 )
 
 // newClawBench is a printer whose claw is down over disc 1, which is 30 mm wide.
@@ -16,9 +17,9 @@ func newClawBench(t *testing.T, kind, carrier configs.DriverKind) *servoBench {
 		rig.Set.DiscDiametersMM = []float64{30}
 		rig.Tool = configs.Tool{Kind: configs.Claw, DiameterMM: 26, JawDepthMM: 2, JawThicknessMM: 3, JawGapMM: 5, SqueezeMM: 1.5}
 		d := rig.Driver
-		d.Kind, d.Grip, d.Channels = kind, configs.Output{}, 6
+		d.Kind, d.Grip, d.Own = kind, configs.Output{}, &maestro.Keys{Channels: 6}
 		d.Claw = &configs.ClawServo{Kind: carrier, Address: 0x41, Servo: configs.Servo{Pin: 12, ID: 1, PointsMM: []float64{20, 50}}}
-		if signals, safe := []float64{1060, 1480}, [2]float64{1000, 1500}; carrier == configs.STS3215 {
+		if signals, safe := []float64{1060, 1480}, [2]float64{1000, 1500}; carrier == "sts3215" {
 			d.Claw.Counts, d.Claw.SafeCounts = signals, safe
 		} else {
 			d.Claw.PulsesUS, d.Claw.SafeUS = signals, safe
@@ -38,12 +39,12 @@ func TestClawOnEveryCarrier(t *testing.T) {
 		send          func(b *servoBench, signal int) // 0 is off
 	}{
 		{
-			configs.GRBL, configs.PWM,
+			"grbl", "pwm",
 			func(b *servoBench) { b.echo(b.export("pwmchip2", "0"), nil, "period=20000000", "enable=1") },
 			func(b *servoBench, us int) { b.echo("pwmchip2/pwm0", nil, fmt.Sprint("duty_cycle=", 1000*us)) },
 		},
 		{
-			configs.StepDir, configs.PCA9685,
+			"stepdir", "pca9685",
 			func(b *servoBench) { b.wakeChip(0x41, 121) },
 			func(b *servoBench, us int) {
 				if counts := us * 25 / 122; us == 0 {
@@ -54,11 +55,11 @@ func TestClawOnEveryCarrier(t *testing.T) {
 			},
 		},
 		{
-			configs.Maestro, configs.Maestro, func(*servoBench) {},
+			"maestro", "maestro", func(*servoBench) {},
 			func(b *servoBench, us int) { b.talk([]byte{0x84, 0, byte(4 * us & 0x7F), byte(4 * us >> 7)}) },
 		},
 		{
-			configs.STS3215, configs.STS3215, func(*servoBench) {},
+			"sts3215", "sts3215", func(*servoBench) {},
 			func(b *servoBench, counts int) {
 				if counts == 0 {
 					b.set(1, 40, 0)
@@ -68,7 +69,7 @@ func TestClawOnEveryCarrier(t *testing.T) {
 			},
 		},
 		{
-			configs.Marlin, configs.Marlin,
+			"marlin", "marlin",
 			func(b *servoBench) { b.wait(2 * time.Second) },
 			func(b *servoBench, us int) {
 				if us == 0 {
@@ -105,7 +106,7 @@ func TestSTS3215ClawFeelsItsDisc(t *testing.T) {
 		{"on nothing it reaches its goal", 100, 400, squeezing + 1, 0, 0},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			b := newClawBench(t, configs.STS3215, configs.STS3215)
+			b := newClawBench(t, "sts3215", "sts3215")
 			joints := b.machine.Joints()
 			joints[2] += tc.liftMM
 			b.machine.Place(joints)

@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"testing"
@@ -7,13 +7,15 @@ import (
 	"go.bug.st/serial"
 
 	"hanoibot/configs"
+	"hanoibot/driver/maestro"
+	simmaestro "hanoibot/sim/maestro"
 )
 
 // newMaestroBench has the turret's swing on channel 0, and its lift on channel 1.
 func newMaestroBench(t *testing.T, channels int, changes ...func(*configs.Rig)) *servoBench {
 	return newTurretBench(t, append(changes, func(rig *configs.Rig) {
 		d := rig.Driver
-		d.Kind, d.Channels, d.Baud, d.Servos.Z.Channel = configs.Maestro, channels, 115200, 1
+		d.Kind, d.Own, d.Baud, d.Servos.Z.Channel = "maestro", &maestro.Keys{Channels: channels}, 115200, 1
 	})...)
 }
 
@@ -48,8 +50,8 @@ func TestEveryMaestroErrorSendsTheOutputsHome(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newMaestroBench(t, 12)
-			b.Maestro.SetIgnore(2)
-			b.Maestro.SetHome(3, 1000)
+			b.Board.(*simmaestro.Board).SetIgnore(2)
+			b.Board.(*simmaestro.Board).SetHome(3, 1000)
 			b.exchange("84 00 70 2E 84 02 70 2E 84 03 70 2E", "")
 			b.wait(frame)
 			b.wantOn("swing")
@@ -64,7 +66,7 @@ func TestEveryMaestroErrorSendsTheOutputsHome(t *testing.T) {
 func TestMaestroGoesHomeWithoutAnError(t *testing.T) {
 	for _, cause := range []func(*servoBench){
 		func(b *servoBench) { b.exchange("A2", "") },
-		func(b *servoBench) { b.Maestro.Restart() },
+		func(b *servoBench) { b.Board.(*simmaestro.Board).Restart() },
 	} {
 		b := newMaestroBench(t, 6)
 		b.exchange("84 00 70 2E", "")
@@ -112,17 +114,17 @@ func TestMaestroLimitsCutATargetSilently(t *testing.T) {
 	b.exchange("84 00 00 19 90 00 A1", "40 0D 00 00") // 800 µs becomes 848, which is how 850 is stored
 	b.wantBreach("sent 800 µs")
 
-	b.Maestro.FactoryReset()
-	b.Maestro.UARTMode = false
+	b.Board.(*simmaestro.Board).FactoryReset()
+	b.Board.(*simmaestro.Board).UARTMode = false
 	b.exchange("84 00 00 19 90 00", "80 0F") // 992 µs
-	b.Maestro.SetInput(0)
+	b.Board.(*simmaestro.Board).SetInput(0)
 	b.exchange("84 00 70 2E 90 00 A1", "00 00 00 00")
 }
 
 func TestMaestroIsDeafInItsFactoryModeAndOnItsTTLPort(t *testing.T) {
 	for _, spoil := range []func(*servoBench){
-		func(b *servoBench) { b.Maestro.FactoryReset() },
-		func(b *servoBench) { b.Maestro.OnTTLPort = true },
+		func(b *servoBench) { b.Board.(*simmaestro.Board).FactoryReset() },
+		func(b *servoBench) { b.Board.(*simmaestro.Board).OnTTLPort = true },
 	} {
 		b := newMaestroBench(t, 6)
 		spoil(b)
@@ -142,10 +144,10 @@ func TestMaestroTakesAnyBaudRate(t *testing.T) {
 
 func TestMaestroCRCAndTimeout(t *testing.T) {
 	b := newMaestroBench(t, 6)
-	b.Maestro.CRC, b.Maestro.Device = true, 1
+	b.Board.(*simmaestro.Board).CRC, b.Board.(*simmaestro.Board).Device = true, 1
 	b.exchange("AA 01 10 00 6B", "00 00") // an example from Pololu's forum
 	b.exchange("AA 01 10 00 6A", "")
-	b.Maestro.CRC, b.Maestro.Timeout = false, 100*milli
+	b.Board.(*simmaestro.Board).CRC, b.Board.(*simmaestro.Board).Timeout = false, 100*milli
 	b.exchange("A1", "08 00")
 
 	b.wait(80 * milli)
@@ -159,17 +161,17 @@ func TestMaestroCRCAndTimeout(t *testing.T) {
 
 func TestMaestroDigitalOutputs(t *testing.T) {
 	b := newMaestroBench(t, 6, func(rig *configs.Rig) {
-		rig.Driver.Grip = configs.Output{Kind: configs.MaestroOutput, Channel: 4}
-		rig.Driver.Vent = &configs.Output{Kind: configs.MaestroOutput, Channel: 5}
+		rig.Driver.Grip = configs.Output{Kind: "maestro", Channel: 4}
+		rig.Driver.Vent = &configs.Output{Kind: "maestro", Channel: 5}
 	})
 	b.exchange("84 04 70 2E 84 05 6F 2E", "")
 	b.wantOn("grip")
 	b.exchange("84 05 70 2E", "")
 	b.wantOn("grip", "vent")
-	b.Maestro.Raise(1)
+	b.Board.(*simmaestro.Board).Raise(1)
 	b.wantOn()
 
-	b.Maestro.SetServo(4, 992, 2000)
+	b.Board.(*simmaestro.Board).SetServo(4, 992, 2000)
 	b.exchange("84 04 40 3E", "")
 	b.wantOn()
 	b.wantBreach("channel 4 is pulsed")
@@ -177,9 +179,9 @@ func TestMaestroDigitalOutputs(t *testing.T) {
 
 func TestMaestroKeepsAnEarlierProgramsRampThroughAnError(t *testing.T) {
 	b := newMaestroBench(t, 6)
-	b.Maestro.SetRamp(1, 7, 9)
+	b.Board.(*simmaestro.Board).SetRamp(1, 7, 9)
 	b.exchange("87 01 28 00 85", "")
-	if speed, acceleration := b.Maestro.Ramp(1); speed != 40 || acceleration != 9 || b.Maestro.Errors() != 0x10 {
-		t.Errorf("speed %d, acceleration %d, errors %#x", speed, acceleration, b.Maestro.Errors())
+	if speed, acceleration := b.Board.(*simmaestro.Board).Ramp(1); speed != 40 || acceleration != 9 || b.Board.(*simmaestro.Board).Errors() != 0x10 {
+		t.Errorf("speed %d, acceleration %d, errors %#x", speed, acceleration, b.Board.(*simmaestro.Board).Errors())
 	}
 }

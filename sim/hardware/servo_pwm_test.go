@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hanoibot/configs"
+	"hanoibot/driver/pca9685"
 )
 
 // echo writes each of "file=text" in a folder, and demands an outcome.
@@ -176,7 +177,7 @@ func TestServoSeesOneWidthInAFrame(t *testing.T) {
 func newChipBench(t *testing.T, oscillatorHz float64) *servoBench {
 	b := newTurretBench(t, func(rig *configs.Rig) {
 		d := rig.Driver
-		d.Kind, d.Address, d.OscillatorHz, d.OEPin, d.Servos.Z.Channel = configs.PCA9685, 0x40, oscillatorHz, new(4), 1
+		d.Kind, d.Address, d.OscillatorHz, d.Own, d.Servos.Z.Channel = "pca9685", 0x40, oscillatorHz, &pca9685.Keys{OEPin: new(4)}, 1
 	})
 	for _, write := range []string{"00 30", "FD 10", "FE 79", "01 04", "00 20"} {
 		b.write(0x40, fromHex(t, write)...)

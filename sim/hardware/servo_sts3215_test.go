@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/sim/sts3215"
 )
 
 const pingOne, oneIsFine = "FF FF 01 02 01 FB", "FF FF 01 02 00 FC"
@@ -72,7 +73,7 @@ func TestSTS3215ExamplePackets(t *testing.T) {
 	b.wantWord(1, 3, 777, 0)
 	b.wantBreach("")
 
-	b.STS3215.Servo(1).Raise(0x20)
+	b.Board.(*sts3215.Bus).Servo(1).Raise(0x20)
 	b.exchange("FF FF 01 04 03 28 01 CE", "FF FF 01 02 20 DC")
 	b.exchange("FF FF FE 0A 83 2A 02 01 00 08 02 00 04 39", "")
 	b.wantWord(2, 42, 1024, 0)
@@ -104,8 +105,8 @@ func TestSTS3215Speeds(t *testing.T) {
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			b := newBusBench(t)
-			b.STS3215.Servo(1).Store(18, tc.phase)
-			b.STS3215.Servo(1).Store(33, tc.mode)
+			b.Board.(*sts3215.Bus).Servo(1).Store(18, tc.phase)
+			b.Board.(*sts3215.Bus).Servo(1).Store(33, tc.mode)
 			b.setWord(1, 46, tc.speed)
 			b.setWord(1, 42, tc.goal)
 			b.wait(400 * milli)
@@ -132,7 +133,7 @@ func TestSTS3215Acceleration(t *testing.T) {
 
 func TestSTS3215PositionLimits(t *testing.T) {
 	b := newBusBench(t)
-	b.STS3215.Servo(1).Store(11, 0x34, 0x08)
+	b.Board.(*sts3215.Bus).Servo(1).Store(11, 0x34, 0x08)
 	b.setWord(1, 42, 3000)
 	b.wait(time.Second)
 	b.wantWord(1, 56, 2100, 1)
@@ -143,7 +144,7 @@ func TestSTS3215Torque128SpoilsTheCalibration(t *testing.T) {
 	b.machine.Place(driver.Joints{-4.5, 0, 0, 90})
 	b.wantWord(1, 56, 1997, 0)
 	b.set(1, 40, 128)
-	b.STS3215.Servo(1).PowerCycle()
+	b.Board.(*sts3215.Bus).Servo(1).PowerCycle()
 	b.wantWord(1, 56, 2048, 0)
 	b.wantWord(1, 31, 1<<11|51, 0)
 	b.setWord(1, 42, 2048)
@@ -169,7 +170,7 @@ func TestSTS3215KeepsOnlyWhatIsWrittenUnlocked(t *testing.T) {
 		b.setWord(1, 9, 500)
 		b.setWord(1, 42, 2048)
 		b.wantWord(1, 9, 500, 0)
-		b.STS3215.Servo(1).PowerCycle()
+		b.Board.(*sts3215.Bus).Servo(1).PowerCycle()
 		b.wantWord(1, 9, want, 0)
 		b.wantWord(1, 42, 0, 0)
 		b.wantOn()
@@ -178,7 +179,7 @@ func TestSTS3215KeepsOnlyWhatIsWrittenUnlocked(t *testing.T) {
 
 func TestSTS3215ReplyLevelAndDeferredWrite(t *testing.T) {
 	b := newBusBench(t)
-	b.STS3215.Servo(1).Store(8, 0)
+	b.Board.(*sts3215.Bus).Servo(1).Store(8, 0)
 	if reply := b.talk(packet(1, 4, 42, 0, 8)); reply != nil {
 		t.Errorf("a write was answered by % X", reply)
 	}
@@ -197,15 +198,15 @@ func TestSTS3215FaultsOnTheWire(t *testing.T) {
 		{"bad checksum", func(*servoBench) {}, "FF FF 01 02 01 FA", ""},
 		{"noise first", func(*servoBench) {}, "00 FF 13 FF" + pingOne, oneIsFine},
 		{"half a packet, long ago", func(b *servoBench) { b.exchange("FF FF 01 09", ""); b.wait(frame) }, pingOne, oneIsFine},
-		{"bad reply", func(b *servoBench) { b.STS3215.Servo(1).BadChecksums = 1 }, pingOne, "FF FF 01 02 00 A9"},
-		{"silent", func(b *servoBench) { b.STS3215.Servo(1).Silent = true }, pingOne, ""},
-		{"silent in a sync read", func(b *servoBench) { b.STS3215.Servo(2).Silent = true }, "FF FF FE 07 82 38 02 01 02 03 38", "FF FF 01 04 00 00 08 F2"},
-		{"duplicate", func(b *servoBench) { b.STS3215.AddSpare(1) }, pingOne, "FF FF 01 02 00 F8"},
-		{"echo", func(b *servoBench) { b.STS3215.Echo = true }, pingOne, pingOne + " " + oneIsFine},
-		{"servo at another rate", func(b *servoBench) { b.STS3215.Servo(1).Store(6, 4) }, pingOne, ""},
+		{"bad reply", func(b *servoBench) { b.Board.(*sts3215.Bus).Servo(1).BadChecksums = 1 }, pingOne, "FF FF 01 02 00 A9"},
+		{"silent", func(b *servoBench) { b.Board.(*sts3215.Bus).Servo(1).Silent = true }, pingOne, ""},
+		{"silent in a sync read", func(b *servoBench) { b.Board.(*sts3215.Bus).Servo(2).Silent = true }, "FF FF FE 07 82 38 02 01 02 03 38", "FF FF 01 04 00 00 08 F2"},
+		{"duplicate", func(b *servoBench) { b.Board.(*sts3215.Bus).AddSpare(1) }, pingOne, "FF FF 01 02 00 F8"},
+		{"echo", func(b *servoBench) { b.Board.(*sts3215.Bus).Echo = true }, pingOne, pingOne + " " + oneIsFine},
+		{"servo at another rate", func(b *servoBench) { b.Board.(*sts3215.Bus).Servo(1).Store(6, 4) }, pingOne, ""},
 		{"host at another rate", func(b *servoBench) { _ = b.port.SetMode(&serial.Mode{BaudRate: 115200}) }, pingOne, ""},
 		{"both at another rate", func(b *servoBench) {
-			b.STS3215.Servo(1).Store(6, 4)
+			b.Board.(*sts3215.Bus).Servo(1).Store(6, 4)
 			_ = b.port.SetMode(&serial.Mode{BaudRate: 115200})
 		}, pingOne, oneIsFine},
 	} {
@@ -227,10 +228,10 @@ func TestSTS3215VoltageAndTemperature(t *testing.T) {
 	b := newBusBench(t)
 	b.setWord(1, 42, 2048)
 	b.wantWord(1, 62, 30<<8|120, 0)
-	b.STS3215.Servo(1).SetVolts(3.9)
+	b.Board.(*sts3215.Bus).Servo(1).SetVolts(3.9)
 	b.exchange(pingOne, "FF FF 01 02 01 FB")
 	b.wantOn("swing")
-	b.STS3215.Servo(1).SetCelsius(71)
+	b.Board.(*sts3215.Bus).Servo(1).SetCelsius(71)
 	b.wantWord(1, 62, 71<<8|39, 0)
 	b.wantWord(1, 65, 0x05, 0)
 	b.wantOn()
@@ -269,9 +270,9 @@ func TestSTS3215OverloadsUnderABurden(t *testing.T) {
 	for thousandths, want := range map[int]byte{800: 0, 801: 0x20} {
 		b := newBusBench(t)
 		b.setWord(1, 42, 2048)
-		b.STS3215.Servo(1).Burden(thousandths)
+		b.Board.(*sts3215.Bus).Servo(1).Burden(thousandths)
 		b.wait(2 * time.Second)
-		if got := b.STS3215.Servo(1).Peek(65, 1)[0]; got != want {
+		if got := b.Board.(*sts3215.Bus).Servo(1).Peek(65, 1)[0]; got != want {
 			t.Errorf("under a load of %d the status is %#x, want %#x", thousandths, got, want)
 		}
 	}

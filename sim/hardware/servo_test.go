@@ -1,4 +1,4 @@
-package hardware
+package hardware_test
 
 import (
 	"encoding/hex"
@@ -11,9 +11,11 @@ import (
 	"go.bug.st/serial"
 	"pgregory.net/rapid"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/sim"
+	"hanoibot/sim/hardware"
 	"hanoibot/sim/servo"
 )
 
@@ -27,7 +29,7 @@ type servoBench struct {
 
 func newServoBench(t testing.TB, preset string, changes ...func(*configs.Rig)) *servoBench {
 	t.Helper()
-	rig, err := configs.Load(preset)
+	rig, err := configs.Load(preset, builtin.Backends()...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +41,7 @@ func newServoBench(t testing.TB, preset string, changes ...func(*configs.Rig)) *
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &servoBench{piBench: &piBench{Hardware: New(machine), t: t, machine: machine, start: machine.Joints()}}
+	b := &servoBench{piBench: &piBench{Hardware: hardware.New(machine), t: t, machine: machine, start: machine.Joints()}}
 	if b.Line != nil {
 		if b.port, err = b.Serial("", rig.Driver.Baud); err != nil {
 			t.Fatal(err)

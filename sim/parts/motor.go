@@ -8,22 +8,18 @@ import (
 	"fmt"
 	"time"
 
-	"hanoibot/configs"
 	"hanoibot/sim"
 )
 
-// These are estimates of what each kind of motor can do under load.
-const (
-	// choppedFullStepsPerS is a NEMA 17 whose driver regulates its current.
-	choppedFullStepsPerS = 2500
-	// voltageFullStepsPerS is one on a plain H-bridge, whose current is slow to build.
-	voltageFullStepsPerS = 500
-	// gearedFullStepsPerS and gearedBacklashDeg are a 28BYJ-48.
-	gearedFullStepsPerS = 250
-	gearedBacklashDeg   = 3
-	// selfLockingMMPerTurn is the steepest screw that holds a lift up by friction.
-	selfLockingMMPerTurn = 10
-)
+// selfLockingMMPerTurn is an estimate of the steepest screw that holds a lift up by friction.
+const selfLockingMMPerTurn = 10
+
+// MotorModel is what a kind of motor can do under load.
+type MotorModel struct {
+	FullStepsPerS float64
+	// GearPlayDeg is the backlash of its own gears, if it has any. They hold a load without current.
+	GearPlayDeg float64
+}
 
 // Motor is a stepper motor, as its driver board sees it.
 type Motor struct {
@@ -43,27 +39,19 @@ type Motor struct {
 
 // NewMotor fits the motor that the machine's rig gives a joint. It calls moved
 // after anything that may have moved the joints.
-func NewMotor(machine *sim.Machine, joint int, moved func(), breach func(text string)) *Motor {
-	spec := stepperSpec(machine, joint)
+func NewMotor(machine *sim.Machine, joint int, model MotorModel, moved func(), breach func(text string)) *Motor {
+	spec := stepperSpec(machine, joint, model)
 	return &Motor{Name: spec.Name, stepper: machine.NewStepper(spec), clock: machine.Clock(), moved: moved, breach: breach}
 }
 
-func stepperSpec(machine *sim.Machine, joint int) sim.StepperSpec {
+func stepperSpec(machine *sim.Machine, joint int, model MotorModel) sim.StepperSpec {
 	table, joints := machine.Rig().Driver, machine.Limits()
 	motor := table.Motors()[joint]
 	spec := sim.StepperSpec{
-		Name: joints[joint].Name, MaxFullStepsPerS: choppedFullStepsPerS,
-		Sags: joint == len(joints)-1 && motor.MMPerTurn > selfLockingMMPerTurn,
+		Name: joints[joint].Name, MaxFullStepsPerS: model.FullStepsPerS,
+		Sags: joint == len(joints)-1 && motor.MMPerTurn > selfLockingMMPerTurn && model.GearPlayDeg == 0,
 	}
-	backlashDeg := motor.BacklashDeg
-	switch table.Kind {
-	case configs.MotorHAT:
-		spec.MaxFullStepsPerS = voltageFullStepsPerS
-	case configs.ULN2003:
-		spec.MaxFullStepsPerS, spec.Sags = gearedFullStepsPerS, false
-		backlashDeg = max(backlashDeg, gearedBacklashDeg)
-	}
-	spec.BacklashFullSteps = backlashDeg / 360 * motor.FullStepsPerTurn
+	spec.BacklashFullSteps = max(motor.BacklashDeg, model.GearPlayDeg) / 360 * motor.FullStepsPerTurn
 
 	travel := motor.MMPerTurn / motor.FullStepsPerTurn
 	if motor == table.Swing {

@@ -58,17 +58,17 @@ type StepDir struct {
 
 // NewStepDir wires a chip between its three pins and its motor.
 func NewStepDir(header *pins.Header, table *configs.Driver, wiring *configs.Motor, motor *Motor) *StepDir {
+	enableHigh := configs.Key[bool](table.Own, "enable_high")
 	c := &StepDir{
-		motor: motor, rules: chips[table.Chip], microstep: 1 / float64(wiring.Microsteps),
+		motor: motor, rules: chips[configs.Key[string](table.Own, "chip")], microstep: 1 / float64(wiring.Microsteps),
 		step: header.Pin(wiring.StepPin), coils: newLoad(motor.clock, motor.hold),
 		rose: longAgo, fell: longAgo, turned: longAgo,
 	}
-	dir, enable := header.Pin(wiring.DirPin), header.Pin(table.EnablePin)
+	dir, enable := header.Pin(wiring.DirPin), header.Pin(configs.Key[int](table.Own, "enable_pin"))
 	c.forward = bool(dir.Level())
-	c.enable(bool(enable.Level()) == table.EnableHigh)
+	c.enable(bool(enable.Level()) == enableHigh)
 	c.enabled = longAgo
 
-	enableHigh := table.EnableHigh
 	enable.Watch(func(level gpio.Level) { c.enable(bool(level) == enableHigh) })
 	dir.Watch(c.dirChanged)
 	c.step.Watch(func(level gpio.Level) {

@@ -50,8 +50,9 @@ func (l *List) Err(source string) error {
 	}
 	// Unsigned, line 0 wraps round and comes last.
 	slices.SortStableFunc(l.faults, func(a, b fault) int { return cmp.Compare(uint(a.line-1), uint(b.line-1)) })
-	var lines []string
+	var lines, unplaced []string
 	for _, f := range l.faults {
+		unplaced = append(unplaced, f.text)
 		where := source
 		if f.line > 0 {
 			where += ":" + strconv.Itoa(f.line)
@@ -61,8 +62,16 @@ func (l *List) Err(source string) error {
 	if l.Full() {
 		lines = append(lines, fmt.Sprintf("%s: stopped looking after %d faults; put these right and try again", source, limit))
 	}
-	return errors.New(strings.Join(lines, "\n"))
+	return placed{errors.New(strings.Join(lines, "\n")), errors.New(strings.Join(unplaced, "\n"))}
 }
+
+type placed struct {
+	error
+	unplaced error
+}
+
+// Unplaced is the same faults without their file and lines.
+func (p placed) Unplaced() error { return p.unplaced }
 
 // IsControl reports whether r can break a line, reorder text or command a terminal.
 func IsControl(r rune) bool {

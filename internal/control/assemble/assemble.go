@@ -10,10 +10,26 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
-	"hanoibot/driver/pca9685"
 	"hanoibot/driver/servo"
+	"hanoibot/sim"
 )
+
+// Capabilities says what the rig's driver will be able to do on a host with so
+// many cores, without opening it. The notes say where and why that is less than
+// the rig states.
+func Capabilities(rig *configs.Rig, cores int) (caps driver.Capabilities, notes []string) {
+	if rig.Driver == nil {
+		return sim.Capabilities(rig), nil
+	}
+	caps, notes = backend.Of(rig, rig.Driver.Kind).Capabilities(rig, cores)
+	if rig.Driver.Claw != nil {
+		notes = append(notes, servo.ClawNotes(rig)...)
+	}
+	caps.SensesGrip = rig.Driver.Sensor != nil
+	return caps, notes
+}
 
 // Open connects to the machine of a rig that has a driver table. Nothing moves,
 // a magnet or a cup lets go of any disc that the last program left on it, and
@@ -48,15 +64,18 @@ type machine struct {
 	motion driver.Motion
 	tool   driver.Tool
 	// claw is the tool, if that is one.
-	claw *servo.Claw
-	// The motion and the tool may share these.
-	chips    *pca9685.Chips
-	carriers *servo.Carriers
+	claw    *servo.Claw
+	session *backend.Session
 }
 
 func newMachine(rig *configs.Rig, h host.Host) *machine {
-	chips := &pca9685.Chips{Host: h, Bus: rig.Driver.I2CBus, BusHz: rig.Driver.I2CHz}
-	return &machine{rig: rig, host: h, chips: chips, carriers: &servo.Carriers{Rig: rig, Host: h, Chips: chips}}
+	return &machine{rig: rig, host: h, session: &backend.Session{Rig: rig, Host: h}}
+}
+
+func (m *machine) openMotion(ctx context.Context) (err error) {
+	m.motion, err = backend.Of(m.rig, m.rig.Driver.Kind).Open(ctx, m.session)
+	m.session.Motion = m.motion
+	return err
 }
 
 // connect goes on past a failure, since a magnet that the last program left on
@@ -98,5 +117,5 @@ func (m *machine) Close() (err error) {
 			}
 		}
 	}
-	return errors.Join(err, m.carriers.Close(), m.chips.Close())
+	return errors.Join(err, m.session.Close())
 }

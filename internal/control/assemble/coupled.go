@@ -13,7 +13,7 @@ import (
 // the tool lose the position, since they may share a board or a supply. Any
 // other motion and tool have nothing to do with each other, and are left bare.
 func (m *machine) couple() (driver.Motion, driver.Tool) {
-	if _, servos := m.motion.(*servo.Motion); !servos && m.claw == nil {
+	if len(m.rig.Driver.JointServos()) == 0 && m.claw == nil {
 		return m.motion, m.tool
 	}
 	motion := &coupledMotion{Motion: m.motion, claw: m.claw}

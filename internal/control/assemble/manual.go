@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"hanoibot/configs"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
 	"hanoibot/driver/servo"
 )
@@ -15,12 +16,12 @@ import (
 func OpenManual(ctx context.Context, rig *configs.Rig, h host.Host) (*servo.Manual, func() error, error) {
 	m := newMachine(rig, h)
 	var err error
-	if claw := rig.Driver.Claw; claw != nil && claw.Kind == configs.Marlin {
+	if claw := rig.Driver.Claw; claw != nil && backend.Of(rig, claw.Kind).Carrier.ThroughMotion {
 		err = m.openMotion(ctx)
 	}
 	var manual *servo.Manual
 	if err == nil {
-		manual, err = servo.OpenManual(ctx, m.carriers)
+		manual, err = servo.OpenManual(ctx, m.session)
 	}
 	if err != nil {
 		return nil, nil, errors.Join(err, m.Close())

@@ -14,18 +14,12 @@ import (
 // whether it is wired as its rig says. Its user answers for every move.
 type Probe struct {
 	// Motion is the back end's own.
-	Motion Nudger
+	Motion driver.Motion
 	Tool   driver.Tool
 	// Claw is nil unless the tool is one.
 	Claw *servo.Claw
 	// Closer is [driver.Driver.Close].
 	io.Closer
-}
-
-// Nudger is a motion that can turn one motor, by a distance in its joint's unit, before homing.
-type Nudger interface {
-	driver.Motion
-	Nudge(ctx context.Context, motor int, distance, speedPerS float64) error
 }
 
 // OpenProbe connects as [Open] does.
@@ -34,5 +28,5 @@ func OpenProbe(ctx context.Context, rig *configs.Rig, h host.Host) (*Probe, erro
 	if err := m.open(ctx); err != nil {
 		return nil, err
 	}
-	return &Probe{Motion: m.motion.(Nudger), Tool: m.tool, Claw: m.claw, Closer: m}, nil
+	return &Probe{Motion: m.motion, Tool: m.tool, Claw: m.claw, Closer: m}, nil
 }

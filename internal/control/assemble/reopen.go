@@ -5,14 +5,14 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
 )
 
 // StaysAtRest reports whether a parked machine is still at its home after its
-// motors have been off. Hobby servos are. A stepper without current may have
-// crept, and bus servos ask only if they find that they have.
+// motors have been off.
 func StaysAtRest(rig *configs.Rig) bool {
-	return rig.Driver != nil && len(rig.Driver.JointServos()) > 0 && rig.Driver.Kind != configs.STS3215
+	return rig.Driver != nil && backend.Of(rig, rig.Driver.Kind).StaysAtRest
 }
 
 // Reopen is Open for hardware that may have run before, and may have been left

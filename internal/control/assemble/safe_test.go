@@ -13,6 +13,8 @@ import (
 	"periph.io/x/conn/v3/gpio"
 
 	"hanoibot/configs"
+	grbldriver "hanoibot/driver/grbl"
+	"hanoibot/driver/maestro"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/sim/grbl"
@@ -21,10 +23,10 @@ import (
 
 // keepsRunning fits a board that does not restart when its port is opened, and so is the harder to make safe.
 func (b *bench) keepsRunning() *bench {
-	if board := b.Hardware.GRBL; board != nil {
+	if board, ok := b.Hardware.Board.(*grbl.Board); ok {
 		board.SetFlavour(grbl.GrblHAL)
 	}
-	if board := b.Hardware.Marlin; board != nil {
+	if board, ok := b.Hardware.Board.(*marlin.Board); ok {
 		board.Configure(func(c *marlin.Config) { c.ResetOnOpen = false })
 	}
 	return b
@@ -65,10 +67,10 @@ func (b *bench) release() error { return assemble.Release(b.T.Context(), b.Rig, 
 
 func (b *bench) outputsOn() []string {
 	on := b.Hardware.OutputsOn()
-	if board := b.Hardware.GRBL; board != nil && (board.CoolantOn() || board.SpindleDuty() != 0 || board.MotorsOn()) {
+	if board, ok := b.Hardware.Board.(*grbl.Board); ok && (board.CoolantOn() || board.SpindleDuty() != 0 || board.MotorsOn()) {
 		on = append(on, fmt.Sprintf("coolant %t, spindle %d, motors %t", board.CoolantOn(), board.SpindleDuty(), board.MotorsOn()))
 	}
-	if board := b.Hardware.Marlin; board != nil && (board.FanOn(0) || board.FanOn(1) || board.ServoPulse() != 0 || board.MotorsOn() != [3]bool{}) {
+	if board, ok := b.Hardware.Board.(*marlin.Board); ok && (board.FanOn(0) || board.FanOn(1) || board.ServoPulse() != 0 || board.MotorsOn() != [3]bool{}) {
 		on = append(on, fmt.Sprintf("fans %t and %t, servo %v, motors %v", board.FanOn(0), board.FanOn(1), board.ServoPulse(), board.MotorsOn()))
 	}
 	return on
@@ -103,7 +105,7 @@ func (b *bench) wantSafe(where string, coast time.Duration, switchOff func()) {
 		if coast > 0 {
 			allowedMM += toothMM
 		}
-		if coast > 0 && b.Rig.Driver.Kind == configs.Marlin && strings.HasPrefix(b.phase, "homing") {
+		if coast > 0 && b.Rig.Driver.Kind == "marlin" && strings.HasPrefix(b.phase, "homing") {
 			allowedMM += 5 // A G28 that is backing off its switch goes on to touch it again.
 		}
 		if joint.Name == "z" {
@@ -195,16 +197,16 @@ func TestReleasingLetsGoWhateverElseIsWrong(t *testing.T) {
 		// says is in the error, and is empty if there must be none.
 		says string
 	}{
-		{"an alarm", on(configs.GRBL), func(b *bench) { b.Hardware.GRBL.TripLimit() }, ""},
-		{"other settings", on(configs.GRBL, configs.Marlin), func(b *bench) { b.Rig.Machine.X.MaxMM += 100 }, "machine.x.max_mm"},
-		{"a smaller Maestro", on(configs.Maestro), func(b *bench) { b.Rig.Driver.Channels = 24 }, "driver.channels"},
-		{"a bus servo's own limits", on(configs.STS3215), func(b *bench) {
+		{"an alarm", on("grbl"), func(b *bench) { b.Hardware.Board.(*grbl.Board).TripLimit() }, ""},
+		{"other settings", on("grbl", "marlin"), func(b *bench) { b.Rig.Machine.X.MaxMM += 100 }, "machine.x.max_mm"},
+		{"a smaller Maestro", on("maestro"), func(b *bench) { configs.Own[maestro.Keys](b.Rig.Driver).Channels = 24 }, "driver.channels"},
+		{"a bus servo's own limits", on("sts3215"), func(b *bench) {
 			swing := new(*b.Rig.Driver.Servos.Swing)
 			swing.Counts = []float64{-500, 5000}
 			swing.SafeCounts = [2]float64{-500, 5000}
 			b.Rig.Driver.Servos.Swing = swing
 		}, "its own position limits"},
-		{"a switch's pin", on(configs.StepDir, configs.ULN2003, configs.MotorHAT), func(b *bench) {
+		{"a switch's pin", on("stepdir", "uln2003", "motorhat"), func(b *bench) {
 			z := new(*b.Rig.Driver.Z)
 			z.Switch, b.Rig.Driver.Z = &configs.Switch{Pin: noSuchPin, At: configs.MaxEnd}, z
 		}, "driver.z.switch"},
@@ -272,7 +274,7 @@ func holdingWhenKilled(t *testing.T, rig *configs.Rig) *bench {
 func TestHomingLiftsFirstOrAsks(t *testing.T) {
 	rigs := withEachTool()
 	rigs["grbl without switches"], rigs["turret without switches"] = rigtest.Preset("grbl"), rigtest.Preset("turret")
-	rigs["grbl without switches"].Driver.Marked = true
+	configs.Own[grbldriver.Keys](rigs["grbl without switches"].Driver).Marked = true
 	for _, motor := range rigs["turret without switches"].Driver.Motors() {
 		motor.Switch = nil
 	}

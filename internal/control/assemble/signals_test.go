@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"periph.io/x/conn/v3/gpio"
-
-	"hanoibot/configs"
 )
 
 // signal is one step of a motor, or a new pulse width or goal for a servo.
@@ -35,17 +33,17 @@ func (b *bench) analyse() *analyser {
 		steps := 0.0
 		step := func(off bool) { steps++; a.signals = append(a.signals, signal{b.Clock.Now(), joint, steps, off}) }
 		switch wiring.Kind {
-		case configs.StepDir:
+		case "stepdir":
 			b.Hardware.Header.Pin(motor.StepPin).Watch(func(level gpio.Level) {
 				if level {
 					step(false)
 				}
 			})
-		case configs.ULN2003:
+		case "uln2003":
 			for _, pin := range motor.CoilPins {
 				b.Hardware.Header.Pin(pin).Watch(func(level gpio.Level) { step(level == gpio.Low) })
 			}
-		case configs.MotorHAT:
+		case "motorhat":
 			// The first of a motor's four inputs is channel 9 or 3, and channels have four registers from 6 on.
 			register := map[int]byte{1: 6 + 4*9, 2: 6 + 4*3}[motor.Stepper]
 			b.ports.onI2C = append(b.ports.onI2C, func(written []byte) {

@@ -23,12 +23,12 @@ func stopsInEachPhase() int { return cmp.Or(*stopsPerPhase, rigtest.SweepSize(1,
 const buttonPoll = time.Millisecond
 
 // stopTexts is what stops a board that times its own moves.
-var stopTexts = map[configs.DriverKind][]string{configs.GRBL: {"!", "\x18"}, configs.Marlin: {"M410\n"}}
+var stopTexts = map[configs.DriverKind][]string{"grbl": {"!", "\x18"}, "marlin": {"M410\n"}}
 
 // servoLimits is longer than 10 ms, since a signal changes only once braking has
 // added up to one of its counts, and a pulse only once in 20 ms.
 var servoLimits = map[configs.DriverKind]time.Duration{
-	configs.PWM: 40 * time.Millisecond, configs.PCA9685: 60 * time.Millisecond, configs.Maestro: 40 * time.Millisecond, configs.STS3215: 30 * time.Millisecond,
+	"pwm": 40 * time.Millisecond, "pca9685": 60 * time.Millisecond, "maestro": 40 * time.Millisecond, "sts3215": 30 * time.Millisecond,
 }
 
 func TestTheStopIsOnTheWireInTime(t *testing.T) {
@@ -76,7 +76,7 @@ func TestTheStopIsOnTheWireInTime(t *testing.T) {
 			if measured < len(all)/25 {
 				t.Errorf("only %d of %d stops could be measured", measured, len(all))
 			}
-			if rig.Driver.Kind != configs.Marlin && lost > len(all)/10 {
+			if rig.Driver.Kind != "marlin" && lost > len(all)/10 {
 				t.Errorf("%d of %d stops lost the position", lost, len(all))
 			}
 			t.Logf("%d stops, of which %d showed, within %v, and %d lost the position", len(all), measured, worst, lost)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"hanoibot/configs"
-	"hanoibot/driver/pca9685"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/pintool"
 	"hanoibot/driver/servo"
 	"hanoibot/driver/tool"
@@ -33,7 +33,7 @@ func (m *machine) openTool(ctx context.Context) error {
 }
 
 func (m *machine) openClaw(ctx context.Context) error {
-	claw, err := servo.OpenClaw(ctx, m.carriers)
+	claw, err := servo.OpenClaw(ctx, m.session)
 	if err != nil {
 		return fmt.Errorf("driver.claw: %w", err)
 	}
@@ -50,7 +50,7 @@ func (m *machine) openSwitched(ctx context.Context) (first error) {
 		if err != nil {
 			first = cmp.Or(first, fmt.Errorf("%s: %w", key, err))
 			// A cup's other output still has to work.
-			return outputFunc(func(context.Context, bool) error { return nil })
+			return tool.OutputFunc(func(context.Context, bool) error { return nil })
 		}
 		return opened
 	}
@@ -60,42 +60,14 @@ func (m *machine) openSwitched(ctx context.Context) (first error) {
 	return cmp.Or(first, err)
 }
 
-// outputFunc makes a [tool.Output] of its Set.
-type outputFunc func(ctx context.Context, on bool) error
-
-func (f outputFunc) Set(ctx context.Context, on bool) error { return f(ctx, on) }
-
-// board is a motion whose firmware has outputs of its own.
-type board interface {
-	// Output returns one of them, switched off.
-	Output(configs.Output) (tool.Output, error)
-}
-
 // openOutput switches it off.
 func (m *machine) openOutput(ctx context.Context, output configs.Output) (tool.Output, error) {
-	switch output.Kind {
-	case configs.GPIOOutput:
-		pin, err := m.host.Ports.Pin(output.Pin)
-		if err != nil {
-			return nil, err
-		}
-		return pintool.NewOutput(pin, output.ActiveLow)
-	case configs.PCA9685Output:
-		chip, err := m.chips.Open(pca9685.Config{Address: output.Address, PulseHz: pca9685.FastestHz})
-		if err != nil {
-			return nil, err
-		}
-		return outputFunc(func(ctx context.Context, on bool) error { return chip.Switch(ctx, output.Channel, on) }), nil
-	case configs.MaestroOutput:
-		maestro, err := m.carriers.Maestro(ctx)
-		if err != nil {
-			return nil, err
-		}
-		set := outputFunc(func(ctx context.Context, on bool) error { return maestro.Switch(ctx, output.Channel, on) })
-		return set, set(context.WithoutCancel(ctx), false)
+	if output.Kind != configs.GPIOOutput {
+		return backend.Of(m.rig, m.rig.Driver.OutputOwner(output.Kind)).OpenOutput(ctx, m.session, output)
 	}
-	if board, ok := m.motion.(board); ok {
-		return board.Output(output)
+	pin, err := m.host.Ports.Pin(output.Pin)
+	if err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("a %s back end has no %s output; choose gpio or pca9685", m.rig.Driver.Kind, output.Kind)
+	return pintool.NewOutput(pin, output.ActiveLow)
 }

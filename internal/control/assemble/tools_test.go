@@ -28,15 +28,15 @@ func withClaw(preset string) *configs.Rig {
 		Kind: configs.Claw, DiameterMM: 24, ComplianceMM: 2, GripS: 0.1, ReleaseS: 0.1,
 		JawDepthMM: 2, JawThicknessMM: 2, JawGapMM: 2, SqueezeMM: 1, JawSpeedMMPerS: 40,
 	}
-	claw := &configs.ClawServo{Kind: configs.PWM, Servo: configs.Servo{
+	claw := &configs.ClawServo{Kind: "pwm", Servo: configs.Servo{
 		Model: "sg90", Pin: 18, PointsMM: []float64{28, 48}, PulsesUS: []float64{1000, 2000}, SafeUS: [2]float64{1000, 2000},
 	}}
 	switch rig.Driver.Kind {
-	case configs.Marlin:
+	case "marlin":
 		// It homes downwards, and the jaws reach below the pose.
-		claw.Kind, claw.Pin, rig.Machine.Z.MinMM = configs.Marlin, 0, 3
-	case configs.MotorHAT:
-		claw.Kind, claw.Pin, claw.Address = configs.PCA9685, 0, 0x40
+		claw.Kind, claw.Pin, rig.Machine.Z.MinMM = "marlin", 0, 3
+	case "motorhat":
+		claw.Kind, claw.Pin, claw.Address = "pca9685", 0, 0x40
 	}
 	rig.Driver.Grip, rig.Driver.Claw = configs.Output{}, claw
 	return rig
@@ -44,9 +44,9 @@ func withClaw(preset string) *configs.Rig {
 
 func ventFor(pump configs.Output) *configs.Output {
 	switch pump.Kind {
-	case configs.CoolantOutput:
-		pump.Kind = configs.SpindleOutput
-	case configs.FanOutput:
+	case "coolant":
+		pump.Kind = "spindle"
+	case "fan":
 		pump.Fan++
 	case configs.GPIOOutput:
 		pump.Pin = 16

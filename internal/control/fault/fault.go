@@ -9,6 +9,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/internal/text/words"
+	"hanoibot/sim/hardware"
 )
 
 // Kind is one thing that can go wrong.
@@ -54,19 +55,19 @@ type Fault struct {
 
 // Fits says why the kind cannot happen on a rig, or returns nil.
 func (k Kind) Fits(rig *configs.Rig) error {
-	var wiring configs.Driver
+	emulator := &hardware.Emulator{LosesSteps: rig.Machine.HasLift()}
 	if rig.Driver != nil {
-		wiring = *rig.Driver
+		emulator = hardware.Of(rig)
 	}
-	serial, i2c := wiring.Port != "", usesI2C(&wiring)
+	serial, i2c := len(rig.WiresOf(configs.PortWire)) > 0, len(rig.WiresOf(configs.I2CWire)) > 0
 	var needs string
 	switch {
-	case k == LostSteps && (rig.Machine.IsArm() || len(wiring.JointServos()) > 0):
+	case k == LostSteps && !emulator.LosesSteps:
 		needs = "stepper motors, as stepdir has"
-	case k == BrownOut && !serial && !i2c:
+	case k == BrownOut && emulator.BrownOut == nil && !i2c:
 		needs = "a serial board or a chip on I2C, as grbl and motorhat have"
-	case k == BoardReset && (!serial || wiring.Kind == configs.STS3215):
-		needs = "a GRBL, Marlin or Maestro board, as grbl has"
+	case k == BoardReset && emulator.Reset == nil:
+		needs = "a board that can restart, as grbl has"
 	case (k == DroppedByte || k == GarbledByte) && !serial:
 		needs = "a serial line, as grbl has"
 	case k == I2CError && !i2c:
@@ -75,11 +76,6 @@ func (k Kind) Fits(rig *configs.Rig) error {
 		return nil
 	}
 	return fmt.Errorf("%s cannot happen on %s; it needs %s", k, rig.Name, needs)
-}
-
-func usesI2C(d *configs.Driver) bool {
-	return d.Kind == configs.MotorHAT || d.Kind == configs.PCA9685 || d.Grip.Kind == configs.PCA9685Output ||
-		d.Vent != nil && d.Vent.Kind == configs.PCA9685Output || d.Claw != nil && d.Claw.Kind == configs.PCA9685
 }
 
 // Planned is a fault that is to strike in one of a run's moves.

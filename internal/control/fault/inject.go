@@ -4,10 +4,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
-	"hanoibot/configs"
 	"hanoibot/internal/control/assemble"
+	"hanoibot/sim/hardware"
 )
 
 // ErrPowerCut is the error of a run that a power cut has ended.
@@ -102,23 +101,12 @@ func (in *Injector) ReleaseStop() {
 }
 
 func (in *Injector) restartBoards(f Fault) {
-	const dip = 100 * time.Millisecond
-	h, wiring := in.Simulation.Hardware, in.Simulation.Machine.Rig().Driver
-	dips := f.Kind == BrownOut
-	switch {
-	case wiring.Kind == configs.GRBL && dips:
-		h.GRBL.PowerCycle()
-	case wiring.Kind == configs.GRBL:
-		h.GRBL.Reset()
-	case wiring.Kind == configs.Marlin && dips:
-		h.Marlin.PowerCycle(dip)
-	case wiring.Kind == configs.Marlin:
-		h.Marlin.Reset()
-	case wiring.Kind == configs.Maestro:
-		h.Maestro.Restart()
-	case wiring.Kind == configs.STS3215:
-		servos := wiring.JointServos()
-		h.STS3215.Servo(servos[f.Joint%len(servos)].ID).PowerCycle()
+	h, dips := in.Simulation.Hardware, f.Kind == BrownOut
+	switch emulator := hardware.Of(h.Machine.Rig()); {
+	case !dips:
+		emulator.Reset(h)
+	case emulator.BrownOut != nil:
+		emulator.BrownOut(h, f.Joint%len(h.Machine.Limits()))
 	}
 	if dips {
 		for _, address := range slices.Sorted(maps.Keys(h.Chips)) {

@@ -224,7 +224,7 @@ func (l *life) cannotSee(f fault.Fault) bool {
 		return true
 	case fault.DroppedByte, fault.GarbledByte:
 		// Neither protocol has a checksum.
-		return !f.ToHost && (wiring.Kind == configs.GRBL || wiring.Kind == configs.Maestro)
+		return !f.ToHost && (wiring.Kind == "grbl" || wiring.Kind == "maestro")
 	case fault.BrownOut, fault.BoardReset:
 		// An arm falls as soon as its servos go limp.
 		return l.rig.Machine.IsArm()

@@ -18,6 +18,8 @@ import (
 	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
+	simgrbl "hanoibot/sim/grbl"
+	simmarlin "hanoibot/sim/marlin"
 )
 
 // spy stands between the control loop and the driver, and checks each call.
@@ -159,10 +161,10 @@ func (l *life) checkOutputs(exit error) {
 	}
 	l.sim.Clock.SleepUntil(l.sim.Clock.Now() + 3*time.Second) // for what a board has yet to carry out
 	on := h.OutputsOn()
-	if h.GRBL != nil && (h.GRBL.MotorsOn() || h.GRBL.CoolantOn()) {
+	if h.Machine.Rig().Driver.Kind == "grbl" && (h.Board.(*simgrbl.Board).MotorsOn() || h.Board.(*simgrbl.Board).CoolantOn()) {
 		on = append(on, "GRBL's")
 	}
-	if h.Marlin != nil && (h.Marlin.MotorsOn() != [3]bool{} || h.Marlin.FanOn(0)) {
+	if h.Machine.Rig().Driver.Kind == "marlin" && (h.Board.(*simmarlin.Board).MotorsOn() != [3]bool{} || h.Board.(*simmarlin.Board).FanOn(0)) {
 		on = append(on, "Marlin's")
 	}
 	wireFailed := l.suffered(fault.DroppedByte, fault.GarbledByte, fault.I2CError, fault.BrownOut, fault.BoardReset)

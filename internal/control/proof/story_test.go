@@ -102,7 +102,7 @@ func (s *story) drawRig(rig configs.Rig) {
 		wiring := rig.Driver
 		if s.oneIn(2) {
 			wiring.Sensor = &configs.Sensor{Kind: configs.GPIOSensor, Pin: 10, NormallyClosed: s.oneIn(2)}
-			if wiring.Kind == configs.STS3215 && s.oneIn(2) {
+			if wiring.Kind == "sts3215" && s.oneIn(2) {
 				wiring.Sensor = &configs.Sensor{Kind: configs.LoadSensor}
 			}
 			wiring.Retries = s.random.IntN(3)

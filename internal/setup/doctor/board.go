@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"hanoibot/configs"
-	"hanoibot/driver/servo"
+	"hanoibot/driver/backend"
+	"hanoibot/driver/host"
 	"hanoibot/internal/control/assemble"
 )
 
@@ -23,8 +23,9 @@ func (e *Exam) connect(ctx context.Context) *assemble.Buttons {
 	}
 	var buttons *assemble.Buttons
 	var err error
-	if e.probe, err = assemble.OpenProbe(ctx, e.Rig, e.Host); err != nil && d.Kind == configs.STS3215 {
-		err = errors.Join(err, e.strayIDs(ctx))
+	diagnose := backend.Of(e.Rig, d.Kind).Doctor.Diagnose
+	if e.probe, err = assemble.OpenProbe(ctx, e.Rig, e.Host); err != nil && diagnose != nil {
+		err = errors.Join(err, diagnose(ctx, e.Rig, e.Host))
 	}
 	if err == nil {
 		e.parts, err = describeParts(ctx, e.Rig, e.probe)
@@ -44,32 +45,13 @@ func (e *Exam) connect(ctx context.Context) *assemble.Buttons {
 	return buttons
 }
 
-// chipKeys gives the keys that name each PCA9685 of the rig, by its address.
-func chipKeys(d *configs.Driver) map[int][]string {
-	keys := map[int][]string{}
-	add := func(onChip bool, key string, address int) {
-		if onChip {
-			keys[address] = append(keys[address], key+".address")
-		}
-	}
-	add(d.Kind == configs.MotorHAT || d.Kind == configs.PCA9685, "driver", d.Address)
-	add(d.Grip.Kind == configs.PCA9685Output, "driver.grip", d.Grip.Address)
-	if d.Vent != nil {
-		add(d.Vent.Kind == configs.PCA9685Output, "driver.vent", d.Vent.Address)
-	}
-	if d.Claw != nil {
-		add(d.Claw.Kind == configs.PCA9685, "driver.claw", d.Claw.Address)
-	}
-	return keys
-}
-
-// The search for a missing chip ends where that of [host.I2CDevices] does, short of clock chips and bus switches.
-const firstChip, lastChip = 0x40, 0x67
-
 // checkChips only reads, since whatever answers at another address may be no PCA9685.
 func (e *Exam) checkChips() bool {
 	const check = "chip"
-	keys := chipKeys(e.Rig.Driver)
+	keys := map[int][]string{}
+	for _, chip := range e.Rig.WiresOf(configs.I2CWire) {
+		keys[chip.Number] = append(keys[chip.Number], chip.Key)
+	}
 	if len(keys) == 0 {
 		return true
 	}
@@ -78,21 +60,18 @@ func (e *Exam) checkChips() bool {
 		return e.verdict(check, err, "")
 	}
 	defer func() { _ = bus.Close() }() // Nothing was written.
-	answers := func(address int) bool { return bus.Tx(uint16(address), nil, make([]byte, 1)) == nil }
 
 	before := e.failures
 	for _, address := range slices.Sorted(maps.Keys(keys)) {
-		if answers(address) {
+		if host.Answers(bus, address) {
 			e.pass(check, "one answers at %#x", address)
 			continue
 		}
 		var spare, used []string
-		for other := firstChip; other <= lastChip; other++ {
-			switch {
-			case !answers(other):
-			case keys[other] == nil:
+		for _, other := range host.ScanI2C(e.Computer, bus, e.Rig.Driver.I2CBus) {
+			if keys[other] == nil {
 				spare = append(spare, fmt.Sprintf("%#x", other))
-			default:
+			} else {
 				used = append(used, fmt.Sprintf("%#x", other))
 			}
 		}
@@ -102,7 +81,7 @@ func (e *Exam) checkChips() bool {
 		switch names := list(keys[address]); len(spare) {
 		case 0:
 			e.fail(check, "none answers at %#x or at any other address from %#x to %#x; check the board's seating, its supply, and SDA and SCL",
-				address, firstChip, lastChip)
+				address, host.FirstChip, host.LastChip)
 		case 1:
 			e.fail(check, "none answers at %#x, and one does at %s; if that is the board, set %s = %[2]s", address, spare[0], names)
 		default:
@@ -110,32 +89,4 @@ func (e *Exam) checkChips() bool {
 		}
 	}
 	return e.failures == before
-}
-
-// strayIDs names the bus servos that answer and are not in the rig, if one of the rig's is missing.
-func (e *Exam) strayIDs(ctx context.Context) error {
-	found, err := servo.BusIDs(ctx, e.Rig.Driver, e.Host)
-	if err != nil {
-		return nil //nolint:nilerr // Opening has said what is wrong with the port.
-	}
-	var missing, strays []string
-	for _, s := range rigServos(e.Rig) {
-		if s.carrier != configs.STS3215 {
-			continue
-		}
-		if !slices.Contains(found, s.ID) {
-			missing = append(missing, s.key+".id")
-		}
-		found = slices.DeleteFunc(found, func(id int) bool { return id == s.ID })
-	}
-	for _, id := range found {
-		strays = append(strays, strconv.Itoa(id))
-	}
-	switch {
-	case missing == nil || strays == nil:
-		return nil
-	case len(missing) == 1 && len(strays) == 1:
-		return fmt.Errorf("a servo that the rig lacks answers to id %s; set %s = %[1]s", strays[0], missing[0])
-	}
-	return fmt.Errorf("the rig lacks the ids %s, which answer; choose %s from those", list(strays), list(missing))
 }

@@ -10,11 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"periph.io/x/conn/v3/gpio"
-
 	"hanoibot/configs"
-	"hanoibot/driver/servo"
-	"hanoibot/driver/stepper"
+	"hanoibot/driver/backend"
 )
 
 const simulatedComputer = "the computer is simulated"
@@ -22,32 +19,37 @@ const simulatedComputer = "the computer is simulated"
 // checkHost looks only at what the rig needs, and reports whether that is fit to use.
 func (e *Exam) checkHost(ctx context.Context) bool {
 	d := e.Rig.Driver
-	pins, usesPWM := gpioPins(d), d.Kind == configs.PWM || d.Claw != nil && d.Claw.Kind == configs.PWM
-	needsPi := len(pins) > 0 || usesPWM
+	var pins []int
+	for _, wire := range e.Rig.WiresOf(configs.GPIOWire) {
+		pins = append(pins, wire.Number)
+	}
+	slices.Sort(pins)
+	needsPi := len(pins)+len(e.Rig.WiresOf(configs.PWMWire)) > 0
 	if !e.checkModel(needsPi) {
 		return false
 	}
 	if len(pins) > 0 {
 		e.checkPins(pins)
 	}
-	if len(chipKeys(d)) > 0 {
+	if len(e.Rig.WiresOf(configs.I2CWire)) > 0 {
 		bus, err := e.Host.Ports.I2C(d.I2CBus, d.I2CHz)
 		if err == nil {
 			err = bus.Close()
 		}
 		e.verdict("I2C", err, fmt.Sprintf("bus %d can be used", d.I2CBus))
 	}
-	if usesPWM {
-		e.verdict("PWM", servo.CheckPWM(e.Host.Ports), "the overlay is loaded")
+	for _, used := range d.InUse() {
+		if checkHost := backend.Of(e.Rig, used.RigRules().Name).Doctor.CheckHost; checkHost != nil {
+			check, ifPassed, err := checkHost(e.Host.Ports)
+			e.verdict(check, err, ifPassed)
+		}
 	}
 	e.checkSupply("supply", needsPi)
 	if e.failures > 0 {
 		return false
 	}
 	// The checks' own moves are slow, so they do not depend on this.
-	if len(d.Motors()) > 0 {
-		e.checkStepRate(ctx)
-	}
+	e.checkStepRate(ctx)
 	return ctx.Err() == nil
 }
 
@@ -85,38 +87,6 @@ func (e *Exam) checkPins(pins []int) {
 	e.pass("GPIO", "this user may use GPIO%s", list(names))
 }
 
-func gpioPins(d *configs.Driver) (pins []int) {
-	if d.Kind == configs.StepDir {
-		pins = append(pins, d.EnablePin)
-	}
-	for _, motor := range d.Motors() {
-		switch d.Kind {
-		case configs.StepDir:
-			pins = append(pins, motor.StepPin, motor.DirPin)
-		case configs.ULN2003:
-			pins = append(pins, motor.CoilPins[:]...)
-		}
-		if motor.Switch != nil {
-			pins = append(pins, motor.Switch.Pin)
-		}
-	}
-	for _, pin := range []*int{d.OEPin, d.StopPin, d.StartPin} {
-		if pin != nil {
-			pins = append(pins, *pin)
-		}
-	}
-	for _, output := range []*configs.Output{&d.Grip, d.Vent} {
-		if output != nil && output.Kind == configs.GPIOOutput {
-			pins = append(pins, output.Pin)
-		}
-	}
-	if d.Sensor != nil && d.Sensor.Kind == configs.GPIOSensor {
-		pins = append(pins, d.Sensor.Pin)
-	}
-	slices.Sort(pins)
-	return pins
-}
-
 // checkSupply reads the alarm of the kernel's raspberrypi-hwmon, which asks the
 // firmware every two seconds whether the 5 V supply has dipped since it last asked.
 func (e *Exam) checkSupply(check string, expected bool) {
@@ -146,16 +116,20 @@ func (e *Exam) checkSupply(check string, expected bool) {
 
 func (e *Exam) checkStepRate(ctx context.Context) {
 	const check = "step rate"
+	idleStep := backend.Of(e.Rig, e.Rig.Driver.Kind).Doctor.IdleStep
+	if idleStep == nil {
+		return
+	}
 	if e.Computer == nil {
 		e.skip(check, simulatedComputer)
 		return
 	}
 	var rate StepRate
-	step, err := e.idleStep()
+	step, needed, err := idleStep(e.Rig, e.Host)
 	if err == nil {
 		rate, err = MeasureStepRate(ctx, e.Host.Clock, step)
 	}
-	switch _, needed := stepper.StepRates(e.Rig, e.Host.Cores); {
+	switch {
 	case err != nil:
 		_ = e.blame(check, err) // The caller looks at ctx.
 	case rate.PerS == 0:
@@ -167,26 +141,4 @@ func (e *Exam) checkStepRate(ctx context.Context) {
 		e.pass(check, "this computer holds %.0f steps a second, none over %.2f ms late, and the rig needs %.0f",
 			rate.PerS, rate.WorstDelay.Seconds()*1e3, needed)
 	}
-}
-
-// idleStep writes to a pin as often as a step does, and keeps it at its safe
-// level. A Motor HAT's bus has a rate of its own, which the plan allows for.
-func (e *Exam) idleStep() (func() error, error) {
-	d := e.Rig.Driver
-	number, writes := d.Z.StepPin, 2
-	switch d.Kind {
-	case configs.MotorHAT:
-		return func() error { return nil }, nil
-	case configs.ULN2003:
-		number, writes = d.Z.CoilPins[0], 1
-	}
-	pin, err := e.Host.Ports.Pin(number)
-	return func() error {
-		for range writes {
-			if err := pin.Out(gpio.Low); err != nil {
-				return fmt.Errorf("setting GPIO%d: %w; check that no other program or overlay uses the pin", number, err)
-			}
-		}
-		return nil
-	}, err
 }

@@ -14,6 +14,8 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	simgrbl "hanoibot/sim/grbl"
+	simmarlin "hanoibot/sim/marlin"
 )
 
 var (
@@ -98,8 +100,8 @@ func (w *ward) leftOff(t *testing.T) {
 	t.Helper()
 	h := w.sim.Hardware
 	w.sim.Clock.SleepUntil(w.sim.Clock.Now() + time.Second)
-	if on := h.OutputsOn(); on != nil || h.GRBL != nil && (h.GRBL.MotorsOn() || h.GRBL.CoolantOn()) ||
-		h.Marlin != nil && (h.Marlin.MotorsOn() != [3]bool{} || h.Marlin.FanOn(0)) {
+	if on := h.OutputsOn(); on != nil || h.Machine.Rig().Driver.Kind == "grbl" && (h.Board.(*simgrbl.Board).MotorsOn() || h.Board.(*simgrbl.Board).CoolantOn()) ||
+		h.Machine.Rig().Driver.Kind == "marlin" && (h.Board.(*simmarlin.Board).MotorsOn() != [3]bool{} || h.Board.(*simmarlin.Board).FanOn(0)) {
 		t.Errorf("outputs were left on: %v, or the board's", on)
 	}
 }
@@ -163,7 +165,7 @@ func TestNothingMovesWithoutAYes(t *testing.T) {
 func TestTheLiftGoesFirstAndUpwards(t *testing.T) {
 	each(t, presets, func(t *testing.T, preset string) {
 		w := sound(preset)
-		if board := w.sim.Hardware.GRBL; board != nil {
+		if board, ok := w.sim.Hardware.Board.(*simgrbl.Board); ok {
 			board.SetSetting(20, 0) // Soft limits let a board that has not homed go only down.
 		}
 		var heightsMM []float64
@@ -182,7 +184,7 @@ func TestTheLiftGoesFirstAndUpwards(t *testing.T) {
 func TestADownwardLiftIsWarnedOfFirst(t *testing.T) {
 	for _, softLimits := range []float64{0, 1} {
 		w := sound("grbl")
-		w.sim.Hardware.GRBL.SetSetting(20, softLimits)
+		w.sim.Hardware.Board.(*simgrbl.Board).SetSetting(20, softLimits)
 		var request string
 		var heightsMM []float64
 		w.overhear = func(q Question) (string, bool) {

@@ -8,6 +8,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/internal/rigtest"
+	simgrbl "hanoibot/sim/grbl"
 	"hanoibot/sim/marlin"
 )
 
@@ -29,27 +30,27 @@ func TestAReversedMotor(t *testing.T) {
 	})
 	eachJoint(t, boards, func(t *testing.T, preset string, _ int, name string) {
 		w, fix := sound(preset), "send $3=0"
-		if h := w.sim.Hardware; h.GRBL != nil {
-			h.GRBL.SetSetting(3, float64(int(1)<<axisOf(name)))
+		if h := w.sim.Hardware; h.Machine.Rig().Driver.Kind == "grbl" {
+			h.Board.(*simgrbl.Board).SetSetting(3, float64(int(1)<<axisOf(name)))
 		} else {
-			h.Marlin.Configure(func(c *marlin.Config) { c.Reversed[axisOf(name)] = true })
+			h.Board.(*marlin.Board).Configure(func(c *marlin.Config) { c.Reversed[axisOf(name)] = true })
 			fix = "change INVERT_" + strings.ToUpper(name) + "_DIR"
 		}
 		w.names(t, "motor "+name+": it is reversed; "+fix)
 	})
 	w := sound("grbl")
-	w.sim.Hardware.GRBL.SetSetting(3, 5)
+	w.sim.Hardware.Board.(*simgrbl.Board).SetSetting(3, 5)
 	w.names(t, "motor z: it is reversed; send $3=1", "motor x: it is reversed; send $3=0")
 	each(t, servos, func(t *testing.T, preset string) {
-		for i, s := range rigServos(rigtest.Preset(preset)) {
-			if s.name == rollName {
+		for i, s := range rigtest.Preset(preset).Servos() {
+			if s.Name == rollName {
 				continue // It is only ever at 0°.
 			}
 			truth := rigtest.Preset(preset)
-			_, signals, _ := rigServos(truth)[i].Calibration()
+			_, signals, _ := truth.Servos()[i].Calibration()
 			slices.Reverse(signals)
 			admit(rigtest.Preset(preset), truth).
-				names(t, fmt.Sprintf("motor %s: it is reversed; set %s.… = [%g, %g]", s.name, s.key, signals[0], signals[1]))
+				names(t, fmt.Sprintf("motor %s: it is reversed; set %s.… = [%g, %g]", s.Name, s.Key, signals[0], signals[1]))
 		}
 	})
 }
@@ -78,20 +79,20 @@ func TestTwoMotorsSwapped(t *testing.T) {
 		w.names(t, "motor z: it is swapped…x's motor from the board's Z socket to X", "motor x: it is swapped…z's motor from the board's X socket to Z")
 	}
 	each(t, servos, func(t *testing.T, preset string) {
-		stated := rigServos(rigtest.Preset(preset))
+		stated := rigtest.Preset(preset).Servos()
 		for i := range stated {
 			for k := range i {
 				truth := rigtest.Preset(preset)
-				a, b := rigServos(truth)[i], rigServos(truth)[k]
+				a, b := truth.Servos()[i], truth.Servos()[k]
 				a.Pin, a.Channel, a.ID, b.Pin, b.Channel, b.ID = b.Pin, b.Channel, b.ID, a.Pin, a.Channel, a.ID
 				want := []string{
-					fmt.Sprintf("motor %s: it is swapped…set %s.… = %d", a.name, b.key, b.Pin+b.Channel+b.ID),
-					fmt.Sprintf("motor %s: it is swapped…set %s.… = %d", b.name, a.key, a.Pin+a.Channel+a.ID),
+					fmt.Sprintf("motor %s: it is swapped…set %s.… = %d", a.Name, b.Key, b.Pin+b.Channel+b.ID),
+					fmt.Sprintf("motor %s: it is swapped…set %s.… = %d", b.Name, a.Key, a.Pin+a.Channel+a.ID),
 				}
 				if i >= len(truth.Machine.Joints()) {
 					slices.Reverse(want)
 				}
-				t.Run(a.name+"-"+b.name, func(t *testing.T) { admit(rigtest.Preset(preset), truth).names(t, want...) })
+				t.Run(a.Name+"-"+b.Name, func(t *testing.T) { admit(rigtest.Preset(preset), truth).names(t, want...) })
 			}
 		}
 	})
@@ -119,10 +120,10 @@ func TestTheWrongMicrosteps(t *testing.T) {
 
 	for _, scale := range []float64{0.5, 2, 4} {
 		w := sound("grbl")
-		w.sim.Hardware.GRBL.SetSetting(102, 80*scale)
+		w.sim.Hardware.Board.(*simgrbl.Board).SetSetting(102, 80*scale)
 		w.names(t, "motor z: it went…send $102=80")
 		w = sound("ender3")
-		w.sim.Hardware.Marlin.Configure(func(c *marlin.Config) { c.Stored.StepsPerMM[1] *= scale })
+		w.sim.Hardware.Board.(*marlin.Board).Configure(func(c *marlin.Config) { c.Stored.StepsPerMM[1] *= scale })
 		w.names(t, "motor y: it went…send M92 Y80 and M500")
 	}
 	miswired("servo-turret", func(d *configs.Driver) { d.Servos.Swing.PointsDeg = []float64{-90, 90} }).
@@ -191,10 +192,10 @@ func TestSwitches(t *testing.T) {
 		w.names(t, "switch z: it is swapped…z's switch from the board's X socket to Z", "switch x: it is swapped…x's switch from the board's Z socket to X")
 	})
 	w := sound("grbl")
-	w.sim.Hardware.GRBL.SetSetting(5, 1)
+	w.sim.Hardware.Board.(*simgrbl.Board).SetSetting(5, 1)
 	w.names(t, "switch z: it is inverted…$5=0", "switch x: it is inverted…$5=0")
 	w = sound("ender3")
-	w.sim.Hardware.Marlin.SetSwitch(marlin.Y, marlin.Stuck)
+	w.sim.Hardware.Board.(*marlin.Board).SetSwitch(marlin.Y, marlin.Stuck)
 	w.names(t, "switch y: it reads as pressed whatever")
 }
 
@@ -250,5 +251,5 @@ func TestButtonsToolAndSensor(t *testing.T) {
 			t.Errorf("%s: Moved = %t", want, w.Moved())
 		}
 	}
-	miswired("grbl", func(d *configs.Driver) { d.Grip.Kind = configs.SpindleOutput }).names(t, "tool: it holds nothing")
+	miswired("grbl", func(d *configs.Driver) { d.Grip.Kind = "spindle" }).names(t, "tool: it holds nothing")
 }

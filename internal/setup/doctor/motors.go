@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"hanoibot/driver"
-	"hanoibot/driver/servo"
+	"hanoibot/driver/backend"
 )
 
 const (
@@ -20,6 +20,11 @@ const (
 	slowPerS = 5.0
 )
 
+// servoJoints is a motion that has to be woken before it can be nudged.
+type servoJoints interface {
+	WakeMidway(context.Context) (driver.Joints, error)
+}
+
 // makeRoom has the person put each joint where it can go either way, and is off its switch.
 func (e *Exam) makeRoom(ctx context.Context) error {
 	if board, ok := e.probe.Motion.(interface{ Free(context.Context) error }); ok {
@@ -27,23 +32,23 @@ func (e *Exam) makeRoom(ctx context.Context) error {
 			return err
 		}
 	}
-	_, servos := e.probe.Motion.(*servo.Motion)
+	_, servos := e.probe.Motion.(servoJoints)
 	var places []string
 	for _, p := range e.parts[:len(e.Rig.Machine.Joints())] {
 		if servos {
-			places = append(places, fmt.Sprintf("%s at %s", p.name, p.amount(p.middle)))
+			places = append(places, fmt.Sprintf("%s at %s", p.Name, p.amount(p.middle)))
 		} else {
-			places = append(places, fmt.Sprintf("%s at least %s from both ends", p.name, p.amount(p.room)))
+			places = append(places, fmt.Sprintf("%s at least %s from both ends", p.Name, p.amount(p.room)))
 		}
 	}
 	request := "The motors are off. Take the set away, pegs and all, and put each joint near the middle of its travel by hand:\n" + list(places) + "."
 	if e.Rig.Machine.IsArm() {
 		request += "\nIf the arm sinks, rest it on your open hand until its servos wake."
 	}
-	if lift := e.parts[liftFirst(e.parts)[0]]; lift.softLimited {
-		request += fmt.Sprintf("\nWarning: the lift will be tried DOWNWARDS, by %s, as soft limits ($20=1) allow no other way before homing. "+
-			"Leave %s free under the tool, in case it goes too far.\nTo have it tried upwards, press Ctrl-C, send $20=0 and start again; send $20=1 afterwards.",
-			lift.amount(lift.move*(1+twitchShare)), lift.amount(lift.room))
+	if lift := e.parts[liftFirst(e.parts)[0]]; lift.OnlyDown != "" {
+		request += fmt.Sprintf("\nWarning: the lift will be tried DOWNWARDS, by %s, as %s allow no other way before homing. "+
+			"Leave %s free under the tool, in case it goes too far.\nTo have it tried upwards, press Ctrl-C, %s.",
+			lift.amount(lift.move*(1+twitchShare)), lift.OnlyDown, lift.amount(lift.room), lift.ToGoUp)
 	}
 	return e.do(ctx, topic{subject: clearAndCentre}, request)
 }
@@ -53,10 +58,15 @@ func (e *Exam) checkMotors(ctx context.Context) error {
 	if err := e.blame("servos", e.wakeServos(ctx)); err != nil || e.failures > before {
 		return err
 	}
+	_, nudges := e.probe.Motion.(backend.Nudger)
 	for _, i := range liftFirst(e.parts) {
+		if !nudges && e.parts[i].Name != clawName {
+			e.skip("motor "+e.parts[i].Name, "this back end cannot turn one motor before homing, so watch its first homing")
+			continue
+		}
 		if err := e.checkMotor(ctx, i); err != nil {
 			// After a fault of the board's, nothing more can be learnt of a motor.
-			if err = e.blame("motor "+e.parts[i].name, err); err == nil {
+			if err = e.blame("motor "+e.parts[i].Name, err); err == nil {
 				e.skip("other motors", "that fault comes first")
 			}
 			return err
@@ -68,7 +78,7 @@ func (e *Exam) checkMotors(ctx context.Context) error {
 }
 
 func (e *Exam) wakeServos(ctx context.Context) error {
-	joints, servos := e.probe.Motion.(*servo.Motion)
+	joints, servos := e.probe.Motion.(servoJoints)
 	if !servos && e.probe.Claw == nil {
 		return nil
 	}
@@ -90,10 +100,10 @@ func (e *Exam) wakeServos(ctx context.Context) error {
 // motor that goes many times too far does not stall instead.
 func (e *Exam) nudge(ctx context.Context, i int, share float64) error {
 	p := &e.parts[i]
-	if p.name == clawName {
+	if p.Name == clawName {
 		return e.probe.Claw.Nudge(ctx, share*p.move)
 	}
-	return e.probe.Motion.Nudge(ctx, i, share*p.way*p.move*p.motorPerUnit, share*p.speedPerS)
+	return e.probe.Motion.(backend.Nudger).Nudge(ctx, i, share*p.way*p.move*p.motorPerUnit, share*p.speedPerS)
 }
 
 // move makes a part's small move, and returns the distance that the person has yet to be asked about.
@@ -105,7 +115,7 @@ func (e *Exam) move(ctx context.Context, i int) (asked float64, err error) {
 	}
 	twitch := p.move * twitchShare
 	err = e.mayMove(ctx, topic{subject: notePlaces}, fmt.Sprintf("Motor %s will move %s slowly, by %s, %s. Watch the machine. Go on?",
-		p.name, p.looks, p.amount(twitch), going))
+		p.Name, p.looks, p.amount(twitch), going))
 	if err == nil {
 		err = e.nudge(ctx, i, twitchShare)
 	}
@@ -125,7 +135,7 @@ func (e *Exam) move(ctx context.Context, i int) (asked float64, err error) {
 }
 
 func (e *Exam) checkMotor(ctx context.Context, i int) error {
-	p, check := &e.parts[i], "motor "+e.parts[i].name
+	p, check := &e.parts[i], "motor "+e.parts[i].Name
 	asked, err := e.move(ctx, i)
 	if err != nil {
 		return err
@@ -139,16 +149,16 @@ func (e *Exam) checkMotor(ctx context.Context, i int) error {
 	case err != nil:
 		return err
 	case moved == len(e.parts):
-		e.fail(check, "nothing moved; %s", p.output.ifStill)
+		e.fail(check, "nothing moved; %s", p.IfStill)
 		return nil
 	case moved > len(e.parts):
-		e.fail(check, "it moves more than one joint; %s", p.output.ifSeveral)
+		e.fail(check, "it moves more than one joint; %s", p.IfSeveral)
 		return nil
 	case moved != i:
 		other := &e.parts[moved]
-		e.fail(check, "it is swapped: its output moves %s; %s", other.name, p.output.leadsTo(other))
+		e.fail(check, "it is swapped: its output moves %s; %s", other.Name, p.IfSwapped(&other.Drive))
 		return nil
-	case p.name == rollName:
+	case p.Name == rollName:
 		e.pass(check, "it turns the hand, and is only ever held still")
 		return nil
 	}
@@ -163,15 +173,15 @@ func (e *Exam) checkMotor(ctx context.Context, i int) error {
 	}
 	reversed, astray := (way == 0) != (p.way > 0), math.Abs(went-asked) > p.tolerance(asked)
 	if reversed {
-		e.fail(check, "it is reversed; %s", p.output.reverse())
+		e.fail(check, "it is reversed; %s", p.IfReversed())
 	}
 	if astray {
-		e.fail(check, "it went %s and not %s; %s", p.amount(went), p.amount(asked), p.output.rescale(scaleOf(went, asked)))
+		e.fail(check, "it went %s and not %s; %s", p.amount(went), p.amount(asked), p.IfScaled(scaleOf(went, asked)))
 	}
 	switch {
 	case reversed || astray:
 	case math.Abs(p.wokeOff) > p.room:
-		e.fail(check, "it read %s in the middle of its travel; %s", p.amount(math.Round(p.middle+p.wokeOff)), p.output.rescale(1, false))
+		e.fail(check, "it read %s in the middle of its travel; %s", p.amount(math.Round(p.middle+p.wokeOff)), p.IfScaled(1, false))
 	default:
 		e.pass(check, "it moved %s the right way, %s for %s", p.looks, p.amount(went), p.amount(asked))
 	}

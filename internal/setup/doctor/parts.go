@@ -5,8 +5,7 @@ import (
 	"math"
 
 	"hanoibot/configs"
-	"hanoibot/driver/grbl"
-	"hanoibot/driver/marlin"
+	"hanoibot/driver/backend"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/text/words"
 )
@@ -19,49 +18,20 @@ const (
 // part is a motor and what it moves: a joint, the hand's roll or the jaws.
 // Distances are in its unit.
 type part struct {
-	name, unit string
+	backend.Drive
+	unit string
 	// looks is what a person sees move, and rising and falling are its two ways.
 	looks, rising, falling string
 	// along adds to the question of how far it went.
 	along string
-	// softLimited says that its board allows only the falling way.
-	softLimited bool
-
 	// room is how far it can go either way from where the person puts it.
 	middle, room float64
 	// wokeOff is how far from the middle a servo that measures found itself.
 	wokeOff float64
 	// It is tried by move, and rises if way is 1 and falls if it is -1.
 	move, way, speedPerS float64
-	// stepsPerUnit is 0 if it is not known, as on a servo. motorPerUnit is 2 on a CoreXY.
-	stepsPerUnit, motorPerUnit float64
-	// play is how much further off it may be than a ruler would.
-	play float64
-
-	// switchAt is empty if it has no switch. One that probes has a probe in its place.
-	switchAt configs.End
-	probes   bool
-
-	// key is its table in the rig, if it has one.
-	key    string
-	output output
-	input  input
-}
-
-// output holds the fixes for the faults of whatever drives a part.
-type output struct {
-	// leadsTo is for an output that turns out to move another part.
-	leadsTo            func(*part) string
-	ifStill, ifSeveral string
-	// reverse is called once for each motor that is found to be reversed.
-	reverse func() string
-	rescale func(scale float64, powerOfTwo bool) string
-}
-
-// input is the same for a homing switch.
-type input struct {
-	name, invert string
-	leadsTo      func(*part) string
+	// motorPerUnit is 2 on a CoreXY.
+	motorPerUnit float64
 }
 
 func (p *part) amount(distance float64) string {
@@ -74,15 +44,15 @@ func (p *part) amount(distance float64) string {
 // tolerance is what can be told with a ruler, or with a protractor held up to a joint.
 func (p *part) tolerance(distance float64) float64 {
 	if p.unit == degrees {
-		return max(2, 0.25*distance) + p.play
+		return max(2, 0.25*distance) + p.Play
 	}
-	return max(1, 0.15*distance) + p.play
+	return max(1, 0.15*distance) + p.Play
 }
 
 // liftFirst orders the parts: the joints from the last to the first, and then the others.
 func liftFirst(parts []part) (order []int) {
 	for i, p := range parts {
-		if p.name == clawName || p.name == rollName {
+		if p.Name == clawName || p.Name == rollName {
 			order = append(order, i)
 		} else {
 			order = append([]int{i}, order...)
@@ -94,7 +64,7 @@ func liftFirst(parts []part) (order []int) {
 func newPart(name, unit string, lowest, highest, speedPerS float64) part {
 	const mostRoom = 50
 	return part{
-		name: name, unit: unit, way: 1, motorPerUnit: 1, speedPerS: min(slowPerS, speedPerS/4),
+		Drive: backend.NewDrive(name), unit: unit, way: 1, motorPerUnit: 1, speedPerS: min(slowPerS, speedPerS/4),
 		middle: (lowest + highest) / 2, room: min(mostRoom, roundDown(0.45*(highest-lowest))),
 	}
 }
@@ -116,15 +86,14 @@ func describeParts(ctx context.Context, rig *configs.Rig, probe *assemble.Probe)
 		}
 		parts = append(parts, newPart(joint.Name, unit, joint.Min, joint.Max, joint.SpeedPerS))
 	}
-	switch board := probe.Motion.(type) {
-	case *grbl.Motion:
-		wireGRBL(parts, rig, board)
-	case *marlin.Motion:
-		err = wireMarlin(ctx, parts, board)
-	default:
-		wireSteppers(parts, rig)
+	if describe := backend.Of(rig, rig.Driver.Kind).Doctor.Describe; describe != nil {
+		var drives []*backend.Drive
+		for j := range parts {
+			drives = append(drives, &parts[j].Drive)
+		}
+		err = describe(ctx, rig, probe.Motion, drives)
 	}
-	parts = wireServos(parts, rig)
+	parts = describeServos(parts, rig)
 	for i := range parts {
 		parts[i].describe(rig)
 	}
@@ -139,8 +108,8 @@ func sizeMoves(parts []part) {
 		p := &parts[i]
 		p.move = p.room / roomInMoves
 		for _, other := range parts {
-			if p.stepsPerUnit > 0 && other.stepsPerUnit > 0 {
-				p.move = min(p.move, other.room*other.stepsPerUnit/p.stepsPerUnit/(1+twitchShare))
+			if p.StepsPerUnit > 0 && other.StepsPerUnit > 0 {
+				p.move = min(p.move, other.room*other.StepsPerUnit/p.StepsPerUnit/(1+twitchShare))
 			}
 		}
 		p.move = roundDown(p.move)
@@ -150,18 +119,21 @@ func sizeMoves(parts []part) {
 // describe puts a part into words, and has whatever bears a weight go upwards.
 func (p *part) describe(rig *configs.Rig) {
 	machine := rig.Machine
+	if p.OnlyDown != "" {
+		p.way = -1
+	}
 	p.rising, p.falling = "upwards", "downwards"
-	switch p.name {
+	switch p.Name {
 	case "z":
 		p.looks = "the lift"
 		return
 	case "x", "y":
-		p.looks, p.rising, p.falling = "the "+p.name+" axis", "towards larger "+p.name, "towards smaller "+p.name
+		p.looks, p.rising, p.falling = "the "+p.Name+" axis", "towards larger "+p.Name, "towards smaller "+p.Name
 		if rig.Driver.CoreXY {
 			p.describeDiagonal()
 			return
 		}
-		if a, c := rig.Set.PegsMM[0], rig.Set.PegsMM[2]; p.name == "x" && a.X != c.X {
+		if a, c := rig.Set.PegsMM[0], rig.Set.PegsMM[2]; p.Name == "x" && a.X != c.X {
 			p.rising, p.falling = ordered(a.X < c.X, "towards peg C's end", "towards peg A's end")
 		}
 	case "swing":
@@ -181,25 +153,25 @@ func (p *part) describe(rig *configs.Rig) {
 		p.looks, p.rising, p.falling, p.along = "the jaws", "apart", "together", " of their gap"
 		return
 	}
-	if machine.Kind == configs.Articulated && p.name != "swing" {
+	if machine.Kind == configs.Articulated && p.Name != "swing" {
 		// Its angles are measured downwards.
-		if p.way = -1; p.name != "shoulder" {
+		if p.way = -1; p.Name != "shoulder" {
 			p.rising, p.falling = p.falling, p.rising
 		}
 	}
-	if p.switchAt != "" {
-		p.rising, p.falling = ordered(p.switchAt == configs.MaxEnd, "towards its homing switch", "away from its homing switch")
+	if p.SwitchAt != "" {
+		p.rising, p.falling = ordered(p.SwitchAt == configs.MaxEnd, "towards its homing switch", "away from its homing switch")
 	}
 }
 
 // describeDiagonal is for a CoreXY, where one motor alone moves both joints by half of its belt's travel.
 func (p *part) describeDiagonal() {
 	p.looks = "the tool along the diagonal on which x and y grow together"
-	if p.name == "y" {
+	if p.Name == "y" {
 		p.looks = "the tool along the diagonal on which y shrinks as x grows"
 	}
 	p.rising, p.falling, p.along = "towards larger x", "towards smaller x", " along x"
-	p.motorPerUnit, p.stepsPerUnit = 2, 2*p.stepsPerUnit
+	p.motorPerUnit, p.StepsPerUnit = 2, 2*p.StepsPerUnit
 }
 
 func ordered(asGiven bool, first, second string) (string, string) {

@@ -11,6 +11,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/text/words"
+	"hanoibot/sim/hardware"
 )
 
 // leastSeen is the smallest move that the simulated person notices, and what their ruler is marked in.
@@ -124,9 +125,9 @@ func (p *Simulated) tell(t topic) string {
 		}
 		return strconv.Itoa(len(t.parts) + 2)
 	case whichWay:
-		return map[bool]string{true: "1", false: "2"}[p.travel(t.parts[t.part].name) > 0]
+		return map[bool]string{true: "1", false: "2"}[p.travel(t.parts[t.part].Name) > 0]
 	case howFar:
-		return words.Decimal(math.Round(math.Abs(p.travel(t.parts[t.part].name))/leastSeen) * leastSeen)
+		return words.Decimal(math.Round(math.Abs(p.travel(t.parts[t.part].Name))/leastSeen) * leastSeen)
 	case heldDisc:
 		p.stopLooking()
 		return yes(2*p.heldLooks > p.looks)
@@ -141,10 +142,7 @@ func (p *Simulated) switchEnd(joint int) configs.End {
 	if motors := truth.Motors(); joint < len(motors) && motors[joint].Switch != nil {
 		return motors[joint].Switch.At
 	}
-	if truth.Kind == configs.Marlin {
-		return configs.MinEnd
-	}
-	return configs.MaxEnd
+	return hardware.Of(p.sim.Machine.Rig()).HomesAt
 }
 
 func (p *Simulated) places() map[string]float64 {
@@ -166,10 +164,10 @@ func (p *Simulated) travel(name string) float64 { return p.places()[name] - p.no
 // moved lists the parts that were seen to move. Beside a long move, a twitch goes unnoticed.
 func (p *Simulated) moved(parts []part) (moved []int, furthest float64) {
 	for _, part := range parts {
-		furthest = max(furthest, math.Abs(p.travel(part.name)))
+		furthest = max(furthest, math.Abs(p.travel(part.Name)))
 	}
 	for i, part := range parts {
-		if math.Abs(p.travel(part.name)) >= max(leastSeen/2, furthest/3) {
+		if math.Abs(p.travel(part.Name)) >= max(leastSeen/2, furthest/3) {
 			moved = append(moved, i)
 		}
 	}

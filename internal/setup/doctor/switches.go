@@ -67,10 +67,10 @@ func (e *Exam) tryButton(ctx context.Context, name string, press, release subjec
 func (e *Exam) checkSwitches(ctx context.Context) error {
 	for _, j := range liftFirst(e.parts) {
 		p := &e.parts[j]
-		if p.probes {
-			e.skip("switch "+p.name, "it homes on a probe, which has to be tried from the printer's own menu")
-		} else if p.switchAt != "" {
-			if err := e.blame("switch "+p.name, e.checkSwitch(ctx, j)); err != nil {
+		if p.Probes {
+			e.skip("switch "+p.Name, "it homes on a probe, which has to be tried from the printer's own menu")
+		} else if p.SwitchAt != "" {
+			if err := e.blame("switch "+p.Name, e.checkSwitch(ctx, j)); err != nil {
 				return err
 			}
 		}
@@ -94,7 +94,7 @@ func (e *Exam) checkSwitch(ctx context.Context, j int) error {
 	if err != nil {
 		return err
 	}
-	down, err := readAfter(pressSwitch, fmt.Sprintf("Press the homing switch of %s (%s) with a finger, and keep it down.", p.name, p.looks))
+	down, err := readAfter(pressSwitch, fmt.Sprintf("Press the homing switch of %s (%s) with a finger, and keep it down.", p.Name, p.looks))
 	if err != nil {
 		return err
 	}
@@ -109,22 +109,22 @@ func (e *Exam) checkSwitch(ctx context.Context, j int) error {
 			changed = append(changed, k)
 		}
 	}
-	switch check := "switch " + p.name; {
+	switch check := "switch " + p.Name; {
 	case len(changed) > 1:
 		e.fail(check, "pressing it changes %d inputs; look for a short between their wires", len(changed))
 	case changed == nil && before[j]:
-		e.fail(check, "it reads as pressed whatever is done to it; check its lever, its wires and %s", p.input.name)
+		e.fail(check, "it reads as pressed whatever is done to it; check its lever, its wires and %s", p.Input)
 	case changed == nil:
-		e.fail(check, "pressing it changes nothing; check its wires and %s", p.input.name)
+		e.fail(check, "pressing it changes nothing; check its wires and %s", p.Input)
 	case changed[0] != j:
 		other := &e.parts[changed[0]]
-		e.fail(check, "it is swapped: it works the input of %s; %s", other.name, other.input.leadsTo(p))
+		e.fail(check, "it is swapped: it works the input of %s; %s", other.Name, other.IfSwitchSwapped(&p.Drive))
 	case !slices.Equal(up, before):
 		e.fail(check, "it does not come back when released; free its lever, or replace it")
 	case before[j]:
-		e.fail(check, "it is inverted; %s", p.input.invert)
+		e.fail(check, "it is inverted; %s", p.IfInverted)
 	default:
-		e.pass(check, "%s follows it", p.input.name)
+		e.pass(check, "%s follows it", p.Input)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/control/assemble"
@@ -24,7 +25,7 @@ var pegsLine = regexp.MustCompile(`pegs_mm = \{.*\}`)
 func misfit(t *testing.T, preset string, edits []string) (string, *configs.Rig) {
 	t.Helper()
 	text := strings.NewReplacer(edits...).Replace(string(rigtest.Must(configs.PresetText(preset))))
-	rig, err := configs.Parse(preset, []byte(text))
+	rig, err := configs.Parse(preset, []byte(text), builtin.Backends()...)
 	if misplaced := Misplaced(err); misplaced != nil {
 		return text, misplaced
 	} else if err != nil {
@@ -64,7 +65,7 @@ func TestTheLineSolvesInTheSimulator(t *testing.T) {
 			if pegs == nil || !regexp.MustCompile(tc.want).MatchString(advice) {
 				t.Fatalf("%s\nwant %s", advice, tc.want)
 			}
-			moved := rigtest.Must(configs.Parse("moved", []byte(pegsLine.ReplaceAllString(text, pegsLine.FindString(advice)))))
+			moved := rigtest.Must(configs.Parse("moved", []byte(pegsLine.ReplaceAllString(text, pegsLine.FindString(advice))), builtin.Backends()...))
 			if moved.Set.PegsMM != *pegs {
 				t.Errorf("the line says %v, and the plan was for %v", moved.Set.PegsMM, *pegs)
 			}

@@ -47,6 +47,8 @@ type Answers struct {
 	Port    string `placeholder:"PORT" help:"The serial board's device or USB id."`
 	Address string `placeholder:"HEX" help:"The I2C address of the servo board or the Motor HAT, such as 0x40."`
 	Name    string `placeholder:"TEXT" help:"What to call the rig."`
+
+	backends []configs.Backend
 }
 
 // size is one measure of a sized set.

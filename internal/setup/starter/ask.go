@@ -15,6 +15,7 @@ import (
 // Interview asks questions at a terminal.
 type Interview struct {
 	Terminal io.Writer
+	Backends []configs.Backend
 	// Ports and Chips look for boards. They are called only for a machine that has one, and may be nil.
 	Ports func() ([]host.SerialDevice, error)
 	Chips func() ([]int, error)
@@ -49,9 +50,10 @@ func (i Interview) Confirm(question string) (yes bool, err error) {
 
 // Complete asks for the answers that are missing from settled ones.
 func (i Interview) Complete(a *Answers) error {
+	a.backends = i.Backends
 	var built, simulated []string
 	for _, name := range configs.Presets() {
-		if presets()[name].Driver == nil {
+		if a.load(name).Driver == nil {
 			simulated = append(simulated, name)
 		} else {
 			built = append(built, name)
@@ -59,9 +61,9 @@ func (i Interview) Complete(a *Answers) error {
 	}
 	err := i.choose("Which machine is yours most like?", &a.Machine, built[0], append(built, simulated...), func(name string) string {
 		if slices.Contains(simulated, name) {
-			return presets()[name].Name + ", in the simulator alone"
+			return a.load(name).Name + ", in the simulator alone"
 		}
-		return presets()[name].Name
+		return a.load(name).Name
 	})
 	if err != nil {
 		return err

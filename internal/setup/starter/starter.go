@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
@@ -19,7 +18,8 @@ import (
 
 // Write returns the text of a rig that loads, plans and keeps its error budget
 // on a host with so many cores. If there is none, the error says why, and what would do.
-func Write(a Answers, cores int) ([]byte, error) {
+func Write(a Answers, cores int, backends []configs.Backend) ([]byte, error) {
+	a.backends = backends
 	if err := a.Settle(); err != nil {
 		return nil, err
 	}
@@ -33,21 +33,17 @@ func Write(a Answers, cores int) ([]byte, error) {
 	return text, err
 }
 
-// presets are loaded once, and only read.
-var presets = sync.OnceValue(func() map[string]*configs.Rig {
-	rigs := map[string]*configs.Rig{}
-	for _, name := range configs.Presets() {
-		rig, err := configs.Load(name)
-		if err != nil {
-			panic(err)
-		}
-		rigs[name] = rig
+// load reads a preset, which cannot fail with the built-in back ends.
+func (a *Answers) load(preset string) *configs.Rig {
+	rig, err := configs.Load(preset, a.backends...)
+	if err != nil {
+		panic(err)
 	}
-	return rigs
-})
+	return rig
+}
 
 // preset is the machine's, which must have been settled.
-func (a *Answers) preset() *configs.Rig { return presets()[a.Machine] }
+func (a *Answers) preset() *configs.Rig { return a.load(a.Machine) }
 
 // toolKind is the chosen tool, or else the preset's.
 func (a *Answers) toolKind() configs.ToolKind {
@@ -80,12 +76,12 @@ func (a *Answers) write(cores int, mayMove bool) ([]byte, error) {
 	}
 	if nearest.rig != nil && mayMove {
 		if set.PegsMM, err = a.place(nearest.rig, cores); err != nil {
-			return nil, misfit{withoutPlaces(err, a.Machine)}
+			return nil, misfit{withoutPlaces(err)}
 		}
 		nearest = new(a.try(set, nearest.rig.Tool, cores))
 	}
 	if nearest.err != nil {
-		return nil, misfit{withoutPlaces(nearest.err, a.Machine)}
+		return nil, misfit{withoutPlaces(nearest.err)}
 	}
 	return nearest.text, nil
 }
@@ -100,9 +96,9 @@ func (a *Answers) checkWiring(preset *configs.Rig) error {
 	}
 	text, err := a.text(preset.Set, preset.Tool)
 	if err == nil {
-		_, err = configs.Parse(a.Machine, text)
+		_, err = configs.Parse(a.Machine, text, a.backends...)
 	}
-	return withoutPlaces(err, a.Machine)
+	return withoutPlaces(err)
 }
 
 // trial is how one tool and one placement of the set fare.
@@ -120,7 +116,7 @@ func (a *Answers) try(set configs.Set, tool configs.Tool, cores int) trial {
 	if t.text, t.err = a.text(set, tool); t.err != nil {
 		return t
 	}
-	t.rig, t.err = configs.Parse(a.Machine, t.text)
+	t.rig, t.err = configs.Parse(a.Machine, t.text, a.backends...)
 	if misplaced := placement.Misplaced(t.err); misplaced != nil {
 		t.rig = misplaced
 	}
@@ -167,8 +163,9 @@ func (a *Answers) place(rig *configs.Rig, cores int) (configs.Pegs, error) {
 func (a *Answers) whatWould(cores int) string {
 	var ways []string
 	offer := func(flags string, other Answers) bool {
+		other.backends = a.backends
 		// An arm has too many places to search them for every choice.
-		_, err := other.write(cores, !other.preset().Machine.IsArm())
+		_, err := other.write(cores, other.preset().Machine.HasLift())
 		if err == nil {
 			ways = append(ways, flags)
 		}
@@ -196,16 +193,13 @@ func (a *Answers) whatWould(cores int) string {
 	return "What would work:\n  " + strings.Join(ways, "\n  ")
 }
 
-// withoutPlaces drops from each fault the name and the line of a file that was never written.
-func withoutPlaces(err error, source string) error {
-	if err == nil {
-		return nil
+// withoutPlaces gives a rig's faults without the name and the lines of a file that was never written.
+func withoutPlaces(err error) error {
+	if faults, ok := errors.AsType[interface {
+		error
+		Unplaced() error
+	}](err); ok {
+		return faults.Unplaced()
 	}
-	lines := strings.Split(err.Error(), "\n")
-	for i, line := range lines {
-		if rest, ok := strings.CutPrefix(line, source+":"); ok {
-			lines[i] = strings.TrimLeft(rest, "0123456789: ")
-		}
-	}
-	return errors.New(strings.Join(lines, "\n"))
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
@@ -15,7 +16,7 @@ import (
 
 // play holds a rig to what check does, and has the simulator judge a short run.
 func play(t *testing.T, text []byte) *configs.Rig {
-	rig, err := configs.Parse("new", text)
+	rig, err := configs.Parse("new", text, builtin.Backends()...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +45,7 @@ func TestEveryMachineToolAndSet(t *testing.T) {
 					if set == sizedSet {
 						a.SmallestDisc, a.LargestDisc, a.Discs = "38", "56", "3"
 					}
-					text, err := Write(a, 4)
+					text, err := Write(a, 4, builtin.Backends())
 					if err == nil {
 						if rig := play(t, text); string(rig.Tool.Kind) != tool {
 							t.Errorf("the tool is a %s", rig.Tool.Kind)
@@ -65,11 +66,11 @@ func TestEveryMachineToolAndSet(t *testing.T) {
 }
 
 func TestAnswersReachTheFile(t *testing.T) {
-	rig := play(t, rigtest.Must(Write(Answers{Machine: "GRBL", SmallestDisc: "40 mm", LargestDisc: "70", Discs: "4", Port: `\\.\COM10`, Name: `Jo's "big" one`}, 4)))
+	rig := play(t, rigtest.Must(Write(Answers{Machine: "GRBL", SmallestDisc: "40 mm", LargestDisc: "70", Discs: "4", Port: `\\.\COM10`, Name: `Jo's "big" one`}, 4, builtin.Backends())))
 	if !slices.Equal(rig.Set.DiscDiametersMM, []float64{40, 50, 60, 70}) || rig.Driver.Port != `\\.\COM10` || rig.Name != `Jo's "big" one` {
 		t.Errorf("got %+v, on %s", rig, rig.Driver.Port)
 	}
-	rig = play(t, rigtest.Must(Write(Answers{Machine: "motorhat", Set: printed8, Address: "0X61"}, 4)))
+	rig = play(t, rigtest.Must(Write(Answers{Machine: "motorhat", Set: printed8, Address: "0X61"}, 4, builtin.Backends())))
 	if pegs := rig.Set.PegsMM; rig.Driver.Address != 0x61 || pegs[1].X-pegs[0].X != 50 || pegs[2].X-pegs[1].X != 50 {
 		t.Errorf("got the address %#x and the pegs %v", rig.Driver.Address, pegs)
 	}
@@ -91,7 +92,7 @@ func TestRefusals(t *testing.T) {
 		"no room for three":        {Machine: "stepdir", LargestDisc: "200"},
 		"--machine stepdir, with ": {Machine: "mearm", Set: printed6},
 	} {
-		if _, err := Write(a, 4); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Write(a, 4, builtin.Backends()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", a, err, want)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/configs/rigedit"
+	"hanoibot/driver/backend"
 )
 
 var (
@@ -86,20 +87,12 @@ func (a *Answers) text(set configs.Set, tool configs.Tool) ([]byte, error) {
 // wire changes a preset's wiring to that of another tool.
 func wire(text string, preset, rig *configs.Rig) (string, []rigedit.Change) {
 	var changes []rigedit.Change
-	kind, tool := preset.Driver.Kind, rig.Tool
+	usual, tool := backend.Of(preset, preset.Driver.Kind).Starter, rig.Tool
 	output := func(key, table string) {
 		changes = append(changes, rigedit.Change{Key: "driver." + key, Items: []string{"{ " + table + " }"}})
 	}
 	if tool.Kind != configs.Claw {
-		grip, vent := `kind = "gpio", pin = 26`, `kind = "gpio", pin = 16`
-		switch kind {
-		case configs.GRBL:
-			vent = `kind = "spindle"`
-		case configs.Marlin:
-			vent = `kind = "fan", fan = 1`
-		case configs.Maestro:
-			grip, vent = `kind = "maestro", channel = 3`, `kind = "maestro", channel = 4`
-		}
+		grip, vent := cmp.Or(usual.Grip, `kind = "gpio", pin = 26`), cmp.Or(usual.Vent, `kind = "gpio", pin = 16`)
 		if preset.Tool.Kind == configs.Claw {
 			output("grip", grip)
 		}
@@ -116,13 +109,8 @@ func wire(text string, preset, rig *configs.Rig) (string, []rigedit.Change) {
 		}
 		return text, changes
 	}
-	socket := "kind = \"pwm\" # on the Pi\npin = 18"
-	switch kind {
-	case configs.PWM:
-		socket = "kind = \"pca9685\" # The joints have both of the Pi's PWM channels.\nchannel = 0"
-	case configs.Marlin:
-		socket = "kind = \"marlin\"\nchannel = 0"
-		// A printer homes downwards, so its switch has to trip before the jaws meet the bed.
+	socket := cmp.Or(usual.Claw, "kind = \"pwm\" # on the Pi\npin = 18")
+	if usual.HomesDown {
 		changes = append(changes, rigedit.Number("machine.z.min_mm", math.Ceil(tool.JawDepthMM+0.5)))
 	}
 	return gripLine.ReplaceAllString(text, "") + fmt.Sprintf("\n# \"hanoi teach --servos\" measures the points.\n[driver.claw]\n%s\nmodel = \"sg90\"\n"+

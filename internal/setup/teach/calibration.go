@@ -140,7 +140,7 @@ func (c *calibration) pulse(parent context.Context, g *gauge, us float64) error 
 		g.live, g.askedUS, g.signal = true, us, math.Round(sentUS)
 		return nil
 	case errors.Is(err, driver.ErrRefused):
-		return refused{errors.New(strings.TrimPrefix(err.Error(), driver.ErrRefused.Error()+": "))}
+		return refused{err}
 	}
 	// The points are still good after a brown-out, or at a Maestro's own limit.
 	g.live = false

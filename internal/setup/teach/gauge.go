@@ -38,26 +38,20 @@ type gauge struct {
 
 // gauges lists a rig's servos as servo.Manual numbers them.
 func gauges(rig *configs.Rig) (all []*gauge) {
-	d := rig.Driver
-	if d == nil {
-		return nil
-	}
-	add := func(joint configs.Joint, key string, kind configs.DriverKind) {
+	for i, s := range rig.Servos() {
+		var joint configs.Joint
+		switch s.Name {
+		case "roll": // It is only ever held at 0°. A second point gives its direction.
+			joint = configs.Joint{Turns: true, Min: 0, Max: 45}
+		case "claw":
+			joint = configs.Joint{Min: math.Floor(rig.Set.DiscDiametersMM[0] - rig.Tool.SqueezeMM), Max: math.Ceil(rig.ClawOpenMM())}
+		default:
+			joint = rig.Machine.Joints()[i]
+		}
 		all = append(all, &gauge{
-			number: len(all), name: joint.Name, key: key, turns: joint.Turns, onBus: kind == configs.STS3215,
+			number: i, name: s.Name, key: s.Key, turns: joint.Turns, onBus: s.Counts != nil,
 			low: joint.Min, high: joint.Max, signals: map[float64]float64{},
 		})
-	}
-	for _, joint := range rig.Machine.Joints()[:len(d.JointServos())] {
-		add(joint, "driver.servos."+joint.Name, d.Kind)
-	}
-	if d.Servos.Roll != nil {
-		// It is only ever held at 0°. A second point gives its direction.
-		add(configs.Joint{Name: "roll", Turns: true, Min: 0, Max: 45}, "driver.servos.roll", d.Kind)
-	}
-	if d.Claw != nil {
-		closedMM := rig.Set.DiscDiametersMM[0] - rig.Tool.SqueezeMM
-		add(configs.Joint{Name: "claw", Min: math.Floor(closedMM), Max: math.Ceil(rig.ClawOpenMM())}, "driver.claw", d.Claw.Kind)
 	}
 	return all
 }
@@ -127,4 +121,7 @@ func (g *gauge) changes() []rigedit.Change {
 }
 
 // CanLead reports whether a rig's joints say where they are while they are led by hand.
-func CanLead(rig *configs.Rig) bool { return rig.Driver != nil && rig.Driver.Kind == configs.STS3215 }
+func CanLead(rig *configs.Rig) bool {
+	all := gauges(rig)
+	return len(all) >= len(rig.Machine.Joints()) && all[0].onBus
+}

@@ -39,13 +39,14 @@ type Lesson struct {
 }
 
 // Open reads a rig file, whose pegs may stand anywhere or be left out.
-func Open(path string) (*Lesson, error) {
+func Open(path string, backends []configs.Backend) (*Lesson, error) {
 	file, err := rigedit.Open(path)
 	if err != nil {
 		return nil, err
 	}
+	file.Backends = backends
 	l := &Lesson{file: file, stride: stride{sizes: []float64{10, 1, 0.1}}}
-	l.Rig, err = configs.Parse(path, file.Text)
+	l.Rig, err = configs.Parse(path, file.Text, backends...)
 	if l.Placed = err == nil; !l.Placed {
 		if l.Rig = withStandInPegs(file); l.Rig == nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
 	"hanoibot/configs/rigedit"
 	"hanoibot/internal/control/assemble"
@@ -96,7 +97,7 @@ func open(t *testing.T, preset string, spoil ...rigedit.Change) *Lesson {
 	if err := os.WriteFile(path, rigtest.Must(rigedit.Apply(rigtest.Must(configs.PresetText(preset)), spoil...)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return rigtest.Must(Open(path))
+	return rigtest.Must(Open(path, builtin.Backends()))
 }
 
 func homed(t *testing.T, l *Lesson, truth *configs.Rig) (*assemble.Simulation, func(*person) error) {
@@ -277,7 +278,7 @@ func TestCalibration(t *testing.T) {
 			}
 			// A Maestro clamps to its own limits, which have to let a joint with play get to its ends.
 			for _, servo := range truth.Driver.JointServos() {
-				if truth.Driver.Kind == configs.Maestro {
+				if truth.Driver.Kind == "maestro" {
 					servo.SafeUS = [2]float64{servo.SafeUS[0] - 32, servo.SafeUS[1] + 32}
 				}
 			}

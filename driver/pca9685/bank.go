@@ -1,4 +1,4 @@
-package servo
+package pca9685
 
 import (
 	"errors"
@@ -8,15 +8,14 @@ import (
 	"periph.io/x/conn/v3/gpio"
 
 	"hanoibot/driver/host"
-	"hanoibot/driver/pca9685"
 )
 
-// pcaBank is hobby servos on some channels of a PCA9685. Their steps are the chip's counts.
-type pcaBank struct {
+// bank is hobby servos on some channels of a PCA9685. Their steps are the chip's counts.
+type bank struct {
 	host     host.Host
-	chip     *pca9685.Chip
+	chip     *Chip
 	channels []int
-	duties   []pca9685.Duty
+	duties   []Duty
 	// oe is nil unless it is wired, and is this bank's to switch.
 	oe gpio.PinOut
 
@@ -25,9 +24,9 @@ type pcaBank struct {
 	resets int
 }
 
-// openPCABank enables the outputs of a chip whose channels are off.
-func openPCABank(h host.Host, chip *pca9685.Chip, channels []int, oePin *int) (*pcaBank, error) {
-	b := &pcaBank{host: h, chip: chip, channels: channels, duties: make([]pca9685.Duty, len(channels))}
+// newBank enables the outputs of a chip whose channels are off.
+func newBank(h host.Host, chip *Chip, channels []int, oePin *int) (*bank, error) {
+	b := &bank{host: h, chip: chip, channels: channels, duties: make([]Duty, len(channels))}
 	if oePin == nil {
 		return b, nil
 	}
@@ -42,40 +41,40 @@ func openPCABank(h host.Host, chip *pca9685.Chip, channels []int, oePin *int) (*
 }
 
 // Wake starts one servo's pulses.
-func (b *pcaBank) Wake(servo, count int) (time.Duration, error) {
+func (b *bank) Wake(servo, count int) (time.Duration, error) {
 	if !b.awake {
 		if err := b.restart(); err != nil {
 			return 0, err
 		}
 		b.awake, b.resets = true, b.chip.Resets()
 	}
-	return 0, b.chip.Set(b.channels[servo], pca9685.Duty(count))
+	return 0, b.chip.Set(b.channels[servo], Duty(count))
 }
 
 // restart gets over a reset that no servo was relying on.
-func (b *pcaBank) restart() error {
+func (b *bank) restart() error {
 	err := b.chip.Check()
-	if errors.Is(err, pca9685.ErrReset) {
+	if errors.Is(err, ErrReset) {
 		return b.chip.Check()
 	}
 	return err
 }
 
 // Send changes all the servos' pulses in one write.
-func (b *pcaBank) Send(counts []int) error {
+func (b *bank) Send(counts []int) error {
 	for i, count := range counts {
-		b.duties[i] = pca9685.Duty(count)
+		b.duties[i] = Duty(count)
 	}
 	return b.chip.SetEach(b.channels, b.duties)
 }
 
 // Check fails if the chip has been reset, whichever of its users found that out.
-func (b *pcaBank) Check() error {
+func (b *bank) Check() error {
 	err := b.chip.Check()
 	if err == nil && b.chip.Resets() != b.resets {
-		err = fmt.Errorf("%v %w", b.chip, pca9685.ErrReset)
+		err = fmt.Errorf("%v %w", b.chip, ErrReset)
 	}
-	if errors.Is(err, pca9685.ErrReset) {
+	if errors.Is(err, ErrReset) {
 		b.awake = false
 		return fmt.Errorf("%w; this is a brown-out if the servos share that supply, so give them their own", err)
 	}
@@ -83,7 +82,7 @@ func (b *pcaBank) Check() error {
 }
 
 // Off returns once the last pulse is over.
-func (b *pcaBank) Off() error {
+func (b *bank) Off() error {
 	b.awake = false
 	clear(b.duties)
 	if err := b.restart(); err != nil {
@@ -96,7 +95,7 @@ func (b *pcaBank) Off() error {
 
 // Close raises OE, which works without the bus. It comes last, because it would
 // cut a pulse short, and is never used for a stop, because the arm would fall.
-func (b *pcaBank) Close() error {
+func (b *bank) Close() error {
 	err := b.Off()
 	if b.oe == nil {
 		return err

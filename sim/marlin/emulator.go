@@ -1,4 +1,4 @@
-package hardware
+package marlin
 
 import (
 	"math"
@@ -6,7 +6,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/sim"
-	"hanoibot/sim/marlin"
+	"hanoibot/sim/hardware"
 	"hanoibot/sim/servo"
 	"hanoibot/sim/wire"
 )
@@ -16,14 +16,21 @@ const (
 	printerMaxFullStepsPerS = 2500
 )
 
-// fitMarlin builds an Ender-3 whose owner has set it up for the rig.
-func (h *Hardware) fitMarlin(machine *sim.Machine) {
-	rig := machine.Rig()
-	config := marlin.Ender3()
-	p := &printer{machine: machine}
-	for _, s := range h.socketsOn(configs.Marlin) {
-		if s.table.Channel == 0 { // The firmware is built with one servo.
-			p.claw = servo.NewTrain(s.servo)
+// Emulator is a printer.
+var Emulator = &hardware.Emulator{
+	Fit: fit, LosesSteps: true, HomesAt: configs.MinEnd,
+	Reset:    func(h *hardware.Hardware) { h.Board.(*Board).Reset() },
+	BrownOut: func(h *hardware.Hardware, _ int) { h.Board.(*Board).PowerCycle(100 * time.Millisecond) },
+}
+
+// fit builds an Ender-3 whose owner has set it up for the rig.
+func fit(h *hardware.Hardware) {
+	machine, rig := h.Machine, h.Machine.Rig()
+	config := Ender3()
+	p := &printer{hardware: h, machine: machine}
+	for _, s := range h.ServosOn("marlin") {
+		if s.Channel == 0 { // The firmware is built with one servo.
+			p.claw = servo.NewTrain(h.Servos[s.Name])
 		}
 	}
 	joint := 0
@@ -39,19 +46,19 @@ func (h *Hardware) fitMarlin(machine *sim.Machine) {
 	}
 	for _, output := range [...]*configs.Output{&rig.Driver.Grip, rig.Driver.Vent} {
 		if output != nil {
-			config.DirectPins = config.DirectPins || output.Kind == configs.M42Output
+			config.DirectPins = config.DirectPins || output.Kind == "m42"
 			config.Fans = max(config.Fans, output.Fan+1)
 		}
 	}
 
-	h.Marlin = marlin.New(h.clock, config, loomedPrinter{p, &h.Loom}, h.send)
-	h.Line = wire.New(h.clock, rig.Driver.Baud, h.Marlin)
+	board := New(machine.Clock(), config, loomedPrinter{p, &h.Loom}, h.Send)
+	h.Board, h.Line = board, wire.New(machine.Clock(), rig.Driver.Baud, board)
 }
 
 // suitAxis gives the firmware an axis's travel, and raises the stock limits that are below its own.
-func suitAxis(config *marlin.Config, axis int, limits *configs.Axis) {
+func suitAxis(config *Config, axis int, limits *configs.Axis) {
 	s := &config.Stored
-	if axis == marlin.Z {
+	if axis == Z {
 		// A switch stops the motor dead, and the speed from which it can stop
 		// within a step grows only with the root of its acceleration.
 		config.HomingMMPerS[axis] *= max(1, min(limits.SpeedMMPerS/s.MaxMMPerS[axis], math.Sqrt(limits.AccelMMPerS2/s.MaxMMPerS2[axis])))
@@ -64,9 +71,10 @@ func suitAxis(config *marlin.Config, axis int, limits *configs.Axis) {
 
 // printer is the machine as the board's pins meet it.
 type printer struct {
-	machine *sim.Machine
-	axes    [3]printerAxis
-	claw    *servo.Train
+	hardware *hardware.Hardware
+	machine  *sim.Machine
+	axes     [3]printerAxis
+	claw     *servo.Train
 }
 
 // printerAxis has no motor if the rig lacks it. It then carries nothing, and
@@ -100,15 +108,27 @@ func (p *printer) Pressed(axis int) bool {
 }
 
 func (p *printer) Fan(fan int, on bool) {
-	switchOutputs(p.machine, on, func(o *configs.Output) bool { return o.Kind == configs.FanOutput && o.Fan == fan })
+	p.hardware.SwitchOutputs(on, func(o *configs.Output) bool { return o.Kind == "fan" && o.Fan == fan })
 }
 
 func (p *printer) Pin(pin int, high bool) {
-	switchOutputs(p.machine, high, func(o *configs.Output) bool { return o.Kind == configs.M42Output && o.Pin == pin })
+	p.hardware.SwitchOutputs(high, func(o *configs.Output) bool { return o.Kind == "m42" && o.Pin == pin })
 }
 
 func (p *printer) Servo(pulse time.Duration) {
 	if p.claw != nil {
 		p.claw.Set(pulse, servo.Frame)
 	}
+}
+
+type loomedPrinter struct {
+	*printer
+	loom *hardware.Loom
+}
+
+func (p loomedPrinter) Step(socket, steps int)     { p.printer.Step(p.loom.Motors[socket], steps) }
+func (p loomedPrinter) Enable(socket int, on bool) { p.printer.Enable(p.loom.Motors[socket], on) }
+
+func (p loomedPrinter) Pressed(socket int) bool {
+	return p.printer.Pressed(p.loom.Switches[socket]) != p.loom.Inverted[socket]
 }

@@ -1,4 +1,4 @@
-package dialect
+package marlin
 
 import (
 	"math"
@@ -6,13 +6,16 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/dialect"
 )
 
-// MarlinSession returns the lines that make a printer keep the joints' limits
+// sessionLines returns the lines that make a printer keep the joints' limits
 // and hold its motors. They last until a reset, and nothing is stored.
-func (w Writer) MarlinSession() []string {
+func sessionLines(w dialect.Writer) []string {
 	var speeds, accels driver.Joints
+	sumOfSquares := 0.0
 	for j, joint := range w.Joints {
+		sumOfSquares += joint.AccelPerS2 * joint.AccelPerS2
 		speeds[j], accels[j] = joint.SpeedPerS, joint.AccelPerS2
 	}
 	return []string{
@@ -20,12 +23,12 @@ func (w Writer) MarlinSession() []string {
 		"M203 " + w.Words(speeds),
 		"M201 " + w.Words(accels),
 		// This caps the acceleration along a move. At this value only the axes' own caps bind.
-		"M204 T" + Number(math.Ceil(length(accels))),
+		"M204 T" + dialect.Number(math.Ceil(math.Sqrt(sumOfSquares))),
 	}
 }
 
-// Step is a line, and how long the printer may rightly take to answer it.
-type Step struct {
+// step is a line, and how long the printer may rightly take to answer it.
+type step struct {
 	Line  string
 	Takes time.Duration
 }
@@ -37,37 +40,37 @@ func over(joint driver.Joint, mm, mmPerS float64) time.Duration {
 	return time.Duration((mm/min(mmPerS, joint.SpeedPerS) + 5) * float64(time.Second))
 }
 
-// MarlinNudge returns the lines that move a joint up by a distance, from wherever it is.
-func MarlinNudge(joint driver.Joint, mm float64) []Step {
-	return []Step{
-		{Line: "G91"}, {Line: "G1 " + Letter(joint) + Number(mm) + " " + Feed(60*joint.SpeedPerS)}, {Line: "G90"},
+// nudgeSteps returns the lines that move a joint up by a distance, from wherever it is.
+func nudgeSteps(joint driver.Joint, mm float64) []step {
+	return []step{
+		{Line: "G91"}, {Line: "G1 " + dialect.Letter(joint) + dialect.Number(mm) + " " + dialect.Feed(60*joint.SpeedPerS)}, {Line: "G90"},
 		{"M400", over(joint, mm, liftMMPerS)},
 	}
 }
 
-// MarlinHoming returns the lines that home a printer whose tool is above the
+// homingSteps returns the lines that home a printer whose tool is above the
 // set, in two parts: down to the switch at the clear spot, and up from there to home.
-func (w Writer) MarlinHoming(home driver.Joints) (down, up []Step) {
+func homingSteps(w dialect.Writer, home driver.Joints) (down, up []step) {
 	lift := len(w.Joints) - 1
-	z, plane := w.Joints[lift], Writer{Joints: w.Joints[:lift]}
+	z, plane := w.Joints[lift], dialect.Writer{Joints: w.Joints[:lift]}
 	speed, crossing := math.Inf(1), time.Duration(0)
 	for _, joint := range plane.Joints {
 		// M410 ends only the move that G28 is making, and G28 then goes on. With
 		// one axis and no lift of its own (R0), no long move is left to go on to.
 		takes := over(joint, joint.Max-joint.Min, planeMMPerS)
-		down = append(down, Step{"G28 " + Letter(joint) + " R0", takes})
+		down = append(down, step{"G28 " + dialect.Letter(joint) + " R0", takes})
 		speed, crossing = min(speed, joint.SpeedPerS), crossing+takes
 	}
 	down = append(down,
-		Step{Line: "G1 " + plane.Words(home) + " " + Feed(60*speed)}, Step{"M400", crossing},
-		Step{"G28 Z R0", over(z, z.Max-z.Min, liftMMPerS)})
-	return down, []Step{
-		{Line: "G1 Z" + Number(home[lift]) + " " + Feed(60*z.SpeedPerS)},
+		step{Line: "G1 " + plane.Words(home) + " " + dialect.Feed(60*speed)}, step{"M400", crossing},
+		step{"G28 Z R0", over(z, z.Max-z.Min, liftMMPerS)})
+	return down, []step{
+		{Line: "G1 Z" + dialect.Number(home[lift]) + " " + dialect.Feed(60*z.SpeedPerS)},
 		{"M400", over(z, home[lift]-z.Min, liftMMPerS)},
 	}
 }
 
-// BlindLiftMM is the lift that takes the tool over the set from any height.
-func BlindLiftMM(rig *configs.Rig) float64 {
+// blindLiftMM is the lift that takes the tool over the set from any height.
+func blindLiftMM(rig *configs.Rig) float64 {
 	return math.Ceil(rig.ClearHeightMM() - rig.Machine.Z.MinMM)
 }

@@ -1,0 +1,3 @@
+package configs
+
+var SpecFor = specFor

@@ -1,0 +1,91 @@
+package backend
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/dialect"
+	"hanoibot/driver/host"
+)
+
+// Doctor is what "hanoi doctor" needs beyond the wiring. Each part may be left out.
+type Doctor struct {
+	// CheckHost looks at what the computer has to offer, and names the check and what it found.
+	CheckHost func(host.Ports) (check, ifPassed string, err error)
+	// IdleStep is for a back end whose steps the host times. It returns the work of one
+	// step, which moves nothing, and the steps a second that the rig needs.
+	IdleStep func(*configs.Rig, host.Host) (step func() error, neededPerS float64, err error)
+	// Diagnose may say more about a machine that would not open.
+	Diagnose func(context.Context, *configs.Rig, host.Host) error
+	// Describe fills in each joint's drive, which comes with its name and with general advice.
+	Describe func(ctx context.Context, rig *configs.Rig, motion driver.Motion, drives []*Drive) error
+}
+
+// Nudger is a motion that can turn one motor, by a distance in its joint's unit,
+// before homing. Doctor tries the motors only of one that can.
+type Nudger interface {
+	Nudge(ctx context.Context, motor int, distance, speedPerS float64) error
+}
+
+// Drive is how one joint is driven and homed, and how each fault in that is mended.
+type Drive struct {
+	// Name is the joint's, and Key is its table in the rig, if it has one.
+	Name, Key string
+	// StepsPerUnit is 0 if it is not known. Play is how much further off it may be than a ruler would.
+	StepsPerUnit, Play float64
+	// OnlyDown, unless empty, says what allows no way but downwards, and ToGoUp how to lift that.
+	OnlyDown, ToGoUp string
+
+	// IfSwapped is for a motor that turns out to move another joint.
+	IfSwapped          func(other *Drive) string
+	IfStill, IfSeveral string
+	// IfReversed is called once for each motor that is found to be reversed.
+	IfReversed func() string
+	// IfScaled is for a joint that went so many times too far.
+	IfScaled func(scale float64, powerOfTwo bool) string
+
+	// SwitchAt is empty if it has no switch. Otherwise the motion has the method
+	// Tripped(context.Context) ([]bool, error). One that Probes has a probe in the switch's place.
+	SwitchAt configs.End
+	Probes   bool
+	// Input names the switch's input.
+	Input, IfInverted string
+	IfSwitchSwapped   func(other *Drive) string
+}
+
+// CrossedWires is the usual advice for a motor that moves more than one joint.
+const CrossedWires = "check that no wire or belt leads to two joints"
+
+// PowerOff starts advice to move a plug. A driver chip is destroyed by a motor that is unplugged while it has current.
+const PowerOff = "with the power off, "
+
+// NewDrive has the advice that holds for any motor in a socket that is named after its joint.
+func NewDrive(joint string) Drive {
+	letter := strings.ToUpper(joint)
+	move := func(what string) func(*Drive) string {
+		return func(other *Drive) string {
+			return fmt.Sprintf(PowerOff+"move the plug of %s's %s from the board's %s socket to %s", other.Name, what, letter, strings.ToUpper(other.Name))
+		}
+	}
+	return Drive{
+		Name: joint, IfSwapped: move("motor"), IfSeveral: CrossedWires + ", and that the firmware knows if this is a CoreXY",
+		IfStill:    "check the motors' supply, the motor's plug in the " + letter + " socket, and that chip's current limit",
+		IfReversed: func() string { return "reverse it in the board's settings" },
+		IfScaled: func(scale float64, _ bool) string {
+			return "divide the board's steps per mm by " + dialect.Number(scale)
+		},
+		Input: "the board's " + letter + " input", IfSwitchSwapped: move("switch"),
+	}
+}
+
+// SetSteps takes the board's setting for steps in a millimetre, or 0, and the command that changes it, with %s for the value.
+func (d *Drive) SetSteps(stepsPerMM float64, command string) {
+	if d.StepsPerUnit = stepsPerMM; stepsPerMM != 0 {
+		d.IfScaled = func(scale float64, _ bool) string {
+			return "check the chip's microstep jumpers, or send " + fmt.Sprintf(command, dialect.Number(stepsPerMM/scale))
+		}
+	}
+}

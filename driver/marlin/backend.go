@@ -1,0 +1,97 @@
+package marlin
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/backend"
+	"hanoibot/driver/dialect"
+	"hanoibot/driver/gcode"
+	"hanoibot/driver/servo"
+)
+
+// Keys is the back end's own part of [driver].
+type Keys struct {
+	// ClearSpotMM is the x and y at which the printer may home z, down to its bed.
+	ClearSpotMM [2]float64 `toml:"clear_spot_mm" want:"-1e6..1e6"`
+}
+
+const fan, m42 = "fan", "m42"
+
+// Backend is a 3D printer's firmware on a serial port.
+var Backend = &backend.Backend{
+	Rules: configs.Rules{
+		Name: "marlin", Takes: append([]string{"port", "baud", "channel"}, servo.PulseKeys...), Keys: Keys{}, Baud: 115200, Check: checkClearSpot,
+		Outputs: []configs.OutputRules{
+			{Kind: fan, Takes: []string{"fan"}, Claim: func(w *configs.Wiring, key string, o configs.Output) { w.Claim(key, fmt.Sprint("fan ", o.Fan)) }},
+			{Kind: m42, Takes: []string{"pin"}, Claim: func(w *configs.Wiring, key string, o configs.Output) {
+				w.Claim(key+".pin", fmt.Sprint("the board's pin ", o.Pin))
+			}},
+		},
+		Servos: &configs.ServoRules{
+			Claim: func(*configs.Wiring, configs.RigServo) {}, // The claw is its only servo.
+			Step:  func(*configs.Driver) float64 { return (longestUS - shortestUS) / 180.0 },
+		},
+	},
+	Capabilities: func(rig *configs.Rig, _ int) (driver.Capabilities, []string) { return Capabilities(rig) },
+	Open:         backend.OpenBoard(Open),
+	OpenOutput:   openOutput,
+	// Marlin pauses for 0.3 s after each angle.
+	Carrier: &backend.Carrier{Open: openBank, ThroughMotion: true, Pauses: true, ShortestUS: shortestUS, LongestUS: longestUS},
+	GCode:   firmware,
+	Doctor:  backend.Doctor{Describe: describe},
+	Starter: backend.Starter{Vent: `kind = "fan", fan = 1`, Claw: "kind = \"marlin\"\nchannel = 0", HomesDown: true},
+	Bench:   backend.Bench{TargetRatio: 1.05},
+}
+
+func checkClearSpot(w *configs.Wiring) {
+	if !dialect.CheckMachine(w) {
+		return
+	}
+	const key, roundingMM = "driver.clear_spot_mm", 1e-9
+	rig, spot := w.Rig, configs.Own[Keys](w.Driver).ClearSpotMM
+	x, y := spot[0], spot[1]
+	// A gantry without y stands at y = 0.
+	travelX, travelY := rig.Machine.X, cmp.Or(rig.Machine.Y, new(configs.Axis))
+	if max(travelX.MinMM-x, x-travelX.MaxMM, travelY.MinMM-y, y-travelY.MaxMM) > roundingMM {
+		w.Add(key, "[%s, %s] is out of reach; choose a spot within the travel of x and y", x, y)
+	}
+	set := rig.Set
+	bedMM := min(0, set.PegsMM[0].Z, set.PegsMM[1].Z, set.PegsMM[2].Z)
+	if depthMM := rig.Tool.JawDepthMM; depthMM > 0 && bedMM+depthMM > rig.Machine.Z.MinMM+roundingMM {
+		w.Add("machine.z.min_mm", "homing z would drive the claw's jaws into the bed; raise the printer's z switch, and this, to %s", bedMM+depthMM)
+	}
+	if len(set.DiscDiametersMM) == 0 {
+		return
+	}
+	needMM := slices.Max(set.DiscDiametersMM)/2 + rig.ToolReachMM() + rig.Motion.ClearanceMM
+	if peg := slices.IndexFunc(set.PegsMM[:], func(foot configs.Point) bool { return needMM > math.Hypot(foot.X-x, foot.Y-y)+roundingMM }); peg >= 0 {
+		w.Add(key, "homing z at [%s, %s] would drive the tool into the stack on %c; choose a spot at least %s mm from every peg", x, y, 'A'+peg, needMM)
+	}
+}
+
+func axes(rig *configs.Rig) []driver.Joint {
+	joints, _ := dialect.Joints(rig, "z")
+	return joints
+}
+
+func firmware(rig *configs.Rig) gcode.Firmware {
+	writer := dialect.Writer{Joints: axes(rig), SkipsShortMoves: true}
+	return gcode.Firmware{Writer: writer, Switch: switchLine, Arrive: "M400", End: "M84", DwellMS: 1, Home: func(f *gcode.File, home driver.Joints) {
+		liftMM := blindLiftMM(rig)
+		f.Comments("For Marlin. It assumes:",
+			"- an empty tool, with "+dialect.Number(liftMM)+" mm of travel left above it",
+			"- that G28 Z goes straight down, so no safe homing point and no probe",
+			"- that the printer can bear the limits below, which last until a reset")
+		f.Lines(sessionLines(writer)...)
+		f.ToolOff()
+		down, up := homingSteps(writer, home)
+		for _, step := range slices.Concat(nudgeSteps(writer.Joints[len(writer.Joints)-1], liftMM), down, up) {
+			f.Lines(step.Line)
+		}
+	}}
+}

@@ -1,0 +1,22 @@
+package sts3215
+
+import (
+	"hanoibot/sim/hardware"
+	"hanoibot/sim/wire"
+)
+
+// Emulator is a bus whose servos have been given the rig's ids and rate, and have just been powered.
+var Emulator = &hardware.Emulator{
+	Fit: func(h *hardware.Hardware) {
+		baud, clock := h.Machine.Rig().Driver.Baud, h.Machine.Clock()
+		bus := NewBus(clock, h.Group, baud, h.Send, h.Breach)
+		for _, s := range h.ServosOn("sts3215") {
+			bus.Attach(s.ID, h.Servos[s.Name])
+		}
+		h.Board, h.Line = bus, wire.New(clock, baud, bus)
+		h.SetBaud = func(baud int) { bus.Baud = baud }
+	},
+	BrownOut: func(h *hardware.Hardware, joint int) {
+		h.Board.(*Bus).Servo(h.ServosOn("sts3215")[joint].ID).PowerCycle()
+	},
+}
