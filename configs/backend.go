@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 	"hanoibot/configs/schema"
 )
 
@@ -118,7 +118,7 @@ func (d *Driver) KindsThat(test func(*Rules) bool) string {
 			names = append(names, string(b.RigRules().Name))
 		}
 	}
-	return fault.Choices(names)
+	return message.Choices(names)
 }
 
 // Own returns a back end's own keys, whose type is that of its [Rules.Keys]. They are zero in a rig of another kind.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 )
 
 func (w *Wiring) checkClaw() {
@@ -13,10 +13,10 @@ func (w *Wiring) checkClaw() {
 		var choices []string
 		for _, b := range w.Backends {
 			if r := b.RigRules(); r.Portable && r.Servos != nil {
-				choices = append(choices, fault.Quote(string(r.Name)))
+				choices = append(choices, message.Quote(string(r.Name)))
 			}
 		}
-		w.Add("driver.claw.kind", "the rig has no %s board; use %s, which go with any back end", claw.Kind, fault.Choices(choices))
+		w.Add("driver.claw.kind", "the rig has no %s board; use %s, which go with any back end", claw.Kind, message.Choices(choices))
 	}
 	widths := Joint{Name: "the claw", Min: w.Rig.Set.diameterMM(1) - w.Rig.Tool.SqueezeMM, Max: w.Rig.ClawOpenMM()}
 	w.CheckServo(RigServo{&claw.Servo, "claw", "driver.claw", claw.Kind, claw.Address}, widths)

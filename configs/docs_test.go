@@ -9,7 +9,7 @@ import (
 
 	"hanoibot/cmd/hanoi/builtin"
 	"hanoibot/configs"
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 	"hanoibot/configs/schema"
 )
 
@@ -39,7 +39,7 @@ func referenceRows(table *schema.Spec, prefix string) []string {
 		case field.OneOf != nil:
 			values = strings.Join(field.OneOf, ", ")
 		case field.Min != field.Max:
-			values = fault.Number(field.Min) + " to " + fault.Number(field.Max)
+			values = message.Number(field.Min) + " to " + message.Number(field.Max)
 		case field.Fields != nil && field.Key != "sensor" && sharedTables[field.Fields[0].Key+" "+field.Fields[1].Key] != "":
 			values = sharedTables[field.Fields[0].Key+" "+field.Fields[1].Key]
 			rows = append(rows, referenceRows(field, values+".")...)

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 )
 
 const maxFileBytes = 1 << 20
@@ -41,7 +41,7 @@ func readStart(path string) ([]byte, error) {
 }
 
 func explainUnreadable(path string, err error) error {
-	shown := fault.Printable(path)
+	shown := message.Printable(path)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // without the path, which may not be safe to print
 	}
@@ -70,7 +70,7 @@ func explainUnreadable(path string, err error) error {
 // Parse reads a rig from TOML, and calls it source in messages. The error
 // lists every fault, one to a line, as "source:line: key: cause; remedy".
 func Parse(source string, text []byte, backends ...Backend) (*Rig, error) {
-	source = fault.Printable(source)
+	source = message.Printable(source)
 	if len(text) > maxFileBytes {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of 1 MiB; check that it is a rig file", source)
 	}
@@ -106,5 +106,5 @@ func (r *Rig) Validate() error {
 		sound.Driver.Backends = backends
 	}
 	checkGeometry(sound, report)
-	return report.Err(fault.Printable(cmp.Or(r.Source, "rig")))
+	return report.Err(message.Printable(cmp.Or(r.Source, "rig")))
 }

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 	"hanoibot/configs/internal/spelling"
 )
 
@@ -27,7 +27,7 @@ func Presets() []string {
 func PresetText(name string) ([]byte, error) {
 	text, err := presetFiles.ReadFile("presets/" + name + ".toml")
 	if err != nil {
-		return nil, fmt.Errorf("no preset is called %s; %s", fault.Quote(name), offerPresets(name))
+		return nil, fmt.Errorf("no preset is called %s; %s", message.Quote(name), offerPresets(name))
 	}
 	return text, nil
 }

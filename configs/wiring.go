@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 	"hanoibot/configs/schema"
 )
 
@@ -160,11 +160,11 @@ func (w *Wiring) checkOutput(key string, output Output) {
 		for _, b := range w.Backends {
 			for _, other := range b.RigRules().Outputs {
 				if b.RigRules().Portable {
-					choices = append(choices, fault.Quote(string(other.Kind)))
+					choices = append(choices, message.Quote(string(other.Kind)))
 				}
 			}
 		}
-		w.Add(key+".kind", "only a %s board has a %s output; use %s, or one of this board's own", owner.Name, output.Kind, fault.Choices(choices))
+		w.Add(key+".kind", "only a %s board has a %s output; use %s, or one of this board's own", owner.Name, output.Kind, message.Choices(choices))
 	default:
 		owner.output(output.Kind).Claim(w, key, output)
 	}
@@ -193,8 +193,8 @@ func (w *Wiring) checkPort() {
 	switch port := w.Port; {
 	case !w.Sound("driver.port"):
 	case port == "" || strings.TrimFunc(port, unicode.IsSpace) != port:
-		w.Add("driver.port", "%s is empty or has a space at one end; name a device, such as \"/dev/ttyUSB0\" or \"COM3\"", fault.Quote(port))
+		w.Add("driver.port", "%s is empty or has a space at one end; name a device, such as \"/dev/ttyUSB0\" or \"COM3\"", message.Quote(port))
 	case strings.HasPrefix(strings.ToLower(port), "usb:") && !usbID.MatchString(port):
-		w.Add("driver.port", "%s is not a USB id; write the two numbers that lsusb shows, as in \"usb:1a86:7523\"", fault.Quote(port))
+		w.Add("driver.port", "%s is not a USB id; write the two numbers that lsusb shows, as in \"usb:1a86:7523\"", message.Quote(port))
 	}
 }

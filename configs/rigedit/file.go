@@ -13,7 +13,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/configs/internal/document"
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 	"hanoibot/internal/files"
 )
 
@@ -48,7 +48,7 @@ func Open(path string) (*File, error) {
 
 // IsRig reports whether a file was meant as a rig, however many mistakes it has.
 func IsRig(file []byte) bool {
-	top := document.Parse(file, new(fault.List))
+	top := document.Parse(file, new(message.List))
 	return slices.ContainsFunc([]string{"set", "motion", "machine"}, func(key string) bool {
 		return top.Get(key) != nil && top.Get(key).Type == document.Table
 	})

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"hanoibot/configs/internal/document"
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 )
 
 // Report holds the faults found so far, and takes more from the caller's own checks.
 type Report struct {
-	faults  fault.List
+	faults  message.List
 	lines   map[string]int // of each key that is stated
 	unsound map[string]bool
 	keys    []string // of each fault
@@ -56,7 +56,7 @@ func (r *Report) Add(key, format string, args ...any) {
 	for i, arg := range args {
 		printed[i] = arg
 		if x, ok := arg.(float64); ok {
-			printed[i] = fault.Number(x)
+			printed[i] = message.Number(x)
 		}
 	}
 	r.faults.Add(r.lines[key], key, format, printed...)
@@ -112,7 +112,7 @@ func (r *Report) decodeTable(s *Spec, table *document.Node, target reflect.Value
 		case !field.allowedFor(kind):
 			if node != nil {
 				r.faults.Add(node.Line, path, "this key is for the kind %s, and not for %s; remove it, or change the kind",
-					fault.Choices(field.kinds), kind)
+					message.Choices(field.kinds), kind)
 			}
 		case node != nil:
 			r.decode(field, node, value, path, kind)
@@ -157,17 +157,17 @@ func (s *Spec) wanted(path string) string {
 	case s.nodeType == document.List:
 		return fmt.Sprintf("a list of %d values in square brackets", len(s.Fields))
 	case s.whole:
-		return fmt.Sprintf("a whole number from %s to %s", fault.Number(s.Min), fault.Number(s.Max))
+		return fmt.Sprintf("a whole number from %s to %s", message.Number(s.Min), message.Number(s.Max))
 	case s.nodeType == document.Number:
-		return fmt.Sprintf("a number from %s to %s", fault.Number(s.Min), fault.Number(s.Max))
+		return fmt.Sprintf("a number from %s to %s", message.Number(s.Min), message.Number(s.Max))
 	case s.nodeType == document.Bool:
 		return "true or false"
 	case s.OneOf != nil:
 		quoted := make([]string, len(s.OneOf))
 		for i, word := range s.OneOf {
-			quoted[i] = fault.Quote(word)
+			quoted[i] = message.Quote(word)
 		}
-		return fault.Choices(quoted)
+		return message.Choices(quoted)
 	}
 	return "text in straight quotes"
 }

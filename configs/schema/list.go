@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"hanoibot/configs/internal/document"
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 )
 
 // decodeList returns a problem that leaves the whole list unknown, or nothing.
@@ -81,7 +81,7 @@ func decimalComma(items []*document.Node) string {
 	if pair == "" {
 		return ""
 	}
-	return fault.Quote(pair) + " may be one number with a decimal comma; " +
+	return message.Quote(pair) + " may be one number with a decimal comma; " +
 		"write a decimal point, or if these are two numbers put a space after the comma"
 }
 
@@ -98,7 +98,7 @@ func (r *Report) checkGrowth(items []*document.Node, target reflect.Value, path 
 	}
 	first := disordered[0]
 	r.faults.Add(items[first].Line, path, "%s follows %s, but the sizes must grow strictly; list the smallest first, and no size twice",
-		fault.Clip(items[first].Text), fault.Clip(items[first-1].Text))
+		message.Clip(items[first].Text), message.Clip(items[first-1].Text))
 	for _, i := range disordered {
 		target.Index(i - 1).SetFloat(math.NaN())
 		target.Index(i).SetFloat(math.NaN())

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"hanoibot/configs/internal/document"
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 	"hanoibot/configs/internal/spelling"
 )
 
@@ -177,13 +177,13 @@ func explainStray(home *table, key string, node *document.Node, guesses []guess)
 		unknown = "unknown table"
 	}
 	if guesses == nil {
-		return fmt.Sprintf("%s; remove it, or use %s", unknown, fault.Choices(home.spec.keysThatAre((*Spec).allowedFor, home.kind)))
+		return fmt.Sprintf("%s; remove it, or use %s", unknown, message.Choices(home.spec.keysThatAre((*Spec).allowedFor, home.kind)))
 	}
 	var names []string
 	for _, g := range guesses {
 		names = append(names, g.table.name())
 	}
-	meant, places, taken := guesses[0].field.Key, fault.Choices(names), ""
+	meant, places, taken := guesses[0].field.Key, message.Choices(names), ""
 	if !guesses[0].vacant {
 		taken = " (it is already set, so keep only one)"
 	}

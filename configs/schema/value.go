@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"hanoibot/configs/internal/document"
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 	"hanoibot/configs/internal/spelling"
 )
 
@@ -43,7 +43,7 @@ func decodeNumber(s *Spec, text string, target reflect.Value) string {
 	if cause == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s %s; write %s", fault.Clip(text), cause, s.wanted(""))
+	return fmt.Sprintf("%s %s; write %s", message.Clip(text), cause, s.wanted(""))
 }
 
 // parseNumber reads a number whose syntax TOML has passed. One that is too
@@ -64,8 +64,8 @@ func parseNumber(text string) float64 {
 func (r *Report) decodeString(s *Spec, text string, target reflect.Value) string {
 	if s.OneOf == nil {
 		for _, c := range text {
-			if fault.IsControl(c) {
-				return fmt.Sprintf("%s has the control character %U; remove it", fault.Quote(text), c)
+			if message.IsControl(c) {
+				return fmt.Sprintf("%s has the control character %U; remove it", message.Quote(text), c)
 			}
 		}
 		target.SetString(strings.Map(plainSpace, text))
@@ -77,12 +77,12 @@ func (r *Report) decodeString(s *Spec, text string, target reflect.Value) string
 		return ""
 	}
 	if document.HasCurlyQuotes(text) {
-		return fmt.Sprintf("%s has curly quotes in it; write %s", fault.Quote(text), s.wanted(""))
+		return fmt.Sprintf("%s has curly quotes in it; write %s", message.Quote(text), s.wanted(""))
 	}
 	if near := spelling.Nearest(text, s.OneOf); near != "" {
-		return fmt.Sprintf("%s is not known; did you mean %q? It may be %s", fault.Quote(text), near, s.wanted(""))
+		return fmt.Sprintf("%s is not known; did you mean %q? It may be %s", message.Quote(text), near, s.wanted(""))
 	}
-	return fmt.Sprintf("%s is not known; write %s", fault.Quote(text), s.wanted(""))
+	return fmt.Sprintf("%s is not known; write %s", message.Quote(text), s.wanted(""))
 }
 
 // plainSpace undoes the non-breaking spaces of pasted text.
@@ -114,13 +114,13 @@ var plainNumber = regexp.MustCompile(`^[-+]?[\d.][\d._]*([eE][-+]?\d+)?$`)
 
 // explainType says why a node is not the type that its key wants.
 func explainType(s *Spec, node *document.Node, path string) string {
-	shown, wanted := fault.Quote(node.Text), s.wanted(path)
+	shown, wanted := message.Quote(node.Text), s.wanted(path)
 	isText := node.Type == document.Bare || node.Type == document.String
 	switch {
 	case node.Type == document.Bare && document.HasCurlyQuotes(fmt.Sprintf("%.1s", node.Text)):
-		return fmt.Sprintf("%s is in curly quotes; write %s", fault.Printable(fault.Clip(node.Text)), wanted)
+		return fmt.Sprintf("%s is in curly quotes; write %s", message.Printable(message.Clip(node.Text)), wanted)
 	case node.Type == document.Bare && s.nodeType == document.String:
-		return fmt.Sprintf("%s lacks its quotes; write %s", fault.Printable(fault.Clip(node.Text)), wanted)
+		return fmt.Sprintf("%s lacks its quotes; write %s", message.Printable(message.Clip(node.Text)), wanted)
 	case isText && s.nodeType == document.Number:
 		return shown + " " + explainNumber(node, wanted)
 	case node.Type == document.String:
@@ -144,7 +144,7 @@ var typeNames = map[document.Type]string{
 }
 
 func explainNumber(node *document.Node, wanted string) string {
-	text, quoted := document.AsSeen(fault.Clip(node.Text)), node.Type == document.String
+	text, quoted := document.AsSeen(message.Clip(node.Text)), node.Type == document.String
 	if quoted && plainNumber.MatchString(text) {
 		return "is a number in quotes; remove the quotes"
 	}

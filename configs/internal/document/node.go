@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 )
 
 // Type says what a Node holds.
@@ -100,7 +100,7 @@ func isPlain(key string) bool {
 // KeyPath names a key of the table at path, in a form that is safe to print.
 func KeyPath(path, key string) string {
 	if !isPlain(key) {
-		key = fault.Quote(key)
+		key = message.Quote(key)
 	}
 	if path == "" {
 		return key

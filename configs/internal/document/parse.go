@@ -6,7 +6,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"hanoibot/configs/internal/fault"
+	"hanoibot/configs/internal/message"
 )
 
 // maxDepth is how deeply brackets, or the parts of a dotted key, may nest.
@@ -14,7 +14,7 @@ const maxDepth = 16
 
 // Parse returns the file's top table, with all that could be read of it. It
 // returns nil, and adds a fault, if the file is empty or is not text.
-func Parse(file []byte, faults *fault.List) *Node {
+func Parse(file []byte, faults *message.List) *Node {
 	text := Decode(file)
 	if before, _, found := strings.Cut(text, "\x00"); found {
 		faults.Add(1+strings.Count(lineEnds.Replace(before), "\n"), "", "this is not a text file, as it has a NUL byte; save it as plain text in UTF-8")
@@ -44,7 +44,7 @@ type table struct {
 
 // builder grows the tree a statement at a time.
 type builder struct {
-	faults  *fault.List
+	faults  *message.List
 	parser  unstable.Parser
 	root    *Node
 	current table // the one under the last header

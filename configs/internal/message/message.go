@@ -1,6 +1,6 @@
-// Package fault collects what is wrong with a file, so that a person sees
+// Package message collects what is wrong with a file, so that a person sees
 // everything at once, and makes the file's text safe to print.
-package fault
+package message
 
 import (
 	"cmp"
