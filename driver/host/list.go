@@ -55,7 +55,10 @@ func I2CDevices() ([]int, error) {
 }
 
 // FirstChip and LastChip bound a scan. It stops short of 0x68 to 0x77, where clock chips that cannot be read and bus switches live.
-const FirstChip, LastChip = 0x40, 0x67
+const (
+	FirstChip = 0x40
+	LastChip  = 0x67
+)
 
 // ScanI2C lists the addresses that answer on a bus with a number. It passes over the chips that
 // belong to a kernel driver, by the computer's file system from its root, unless that is nil.

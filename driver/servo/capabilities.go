@@ -42,7 +42,7 @@ func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
 			Name: fmt.Sprintf("machine.couplings[%d]", i+1), Weights: driver.Joints{0, c.Shoulder, c.Forearm}, Min: c.MinDeg, Max: c.MaxDeg,
 		})
 	}
-	if machine := rig.Machine; machine.IsArm() {
+	if machine := rig.Machine; machine.RestDeg != nil {
 		copy(caps.Home[:], machine.RestDeg)
 	} else {
 		caps.Home = driver.Joints{(machine.Swing.MinDeg + machine.Swing.MaxDeg) / 2, machine.Z.MaxMM}
@@ -60,7 +60,7 @@ func stillAfterS(rig *configs.Rig, joints []driver.Joint) float64 {
 	const stillMM = 0.05
 	m, lagS := &rig.Machine, lag.Seconds()
 	mmPerUnit := 1.0
-	if m.IsArm() {
+	if !m.HasLift() {
 		mmPerUnit = (m.UpperArmMM + m.ForearmMM + math.Hypot(m.HandMM[0], m.HandMM[1])) * math.Pi / 180
 	}
 	trailMM := stillMM

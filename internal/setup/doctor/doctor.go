@@ -89,7 +89,7 @@ func (e *Exam) Run(ctx context.Context) (err error) {
 		defer buttons.Watch(func() { stop(ErrStopButton) }, func() {})()
 	}
 	err = e.checkMachine(ctx, stopWorks)
-	if e.moved && e.Rig.Machine.IsArm() && (err == nil || errors.Is(err, ErrDeclined)) {
+	if e.moved && !e.Rig.Machine.HasLift() && (err == nil || errors.Is(err, ErrDeclined)) {
 		err = errors.Join(err, e.do(ctx, topic{}, "The servos are about to go limp. Hold the arm, and lay it at its rest once they have."))
 	}
 	if cause := context.Cause(ctx); errors.Is(cause, ErrStopButton) {

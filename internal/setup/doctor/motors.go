@@ -42,7 +42,7 @@ func (e *Exam) makeRoom(ctx context.Context) error {
 		}
 	}
 	request := "The motors are off. Take the set away, pegs and all, and put each joint near the middle of its travel by hand:\n" + list(places) + "."
-	if e.Rig.Machine.IsArm() {
+	if !e.Rig.Machine.HasLift() {
 		request += "\nIf the arm sinks, rest it on your open hand until its servos wake."
 	}
 	if lift := e.parts[liftFirst(e.parts)[0]]; lift.OnlyDown != "" {

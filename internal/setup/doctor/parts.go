@@ -8,6 +8,7 @@ import (
 	"hanoibot/driver/backend"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/text/words"
+	"hanoibot/planner/kinematics"
 )
 
 const (
@@ -118,46 +119,23 @@ func sizeMoves(parts []part) {
 
 // describe puts a part into words, and has whatever bears a weight go upwards.
 func (p *part) describe(rig *configs.Rig) {
-	machine := rig.Machine
-	if p.OnlyDown != "" {
+	guide := kinematics.For(rig.Machine).Guides()[p.Name]
+	p.looks, p.rising, p.falling = guide.Part, guide.Growing, guide.Shrinking
+	if guide.GrowsDownwards || p.OnlyDown != "" {
 		p.way = -1
 	}
-	p.rising, p.falling = "upwards", "downwards"
-	switch p.Name {
-	case "z":
-		p.looks = "the lift"
-		return
-	case "x", "y":
-		p.looks, p.rising, p.falling = "the "+p.Name+" axis", "towards larger "+p.Name, "towards smaller "+p.Name
-		if rig.Driver.CoreXY {
-			p.describeDiagonal()
-			return
-		}
-		if a, c := rig.Set.PegsMM[0], rig.Set.PegsMM[2]; p.Name == "x" && a.X != c.X {
-			p.rising, p.falling = ordered(a.X < c.X, "towards peg C's end", "towards peg A's end")
-		}
-	case "swing":
-		p.looks = "the whole arm round its base"
-		p.rising, p.falling = ordered(machine.Clockwise, "clockwise from above", "anticlockwise from above")
-	case "shoulder":
-		p.looks = "the upper arm at the shoulder"
-		p.rising, p.falling = ordered(machine.Kind == configs.Linkage, "leaning back", "leaning forwards")
-	case "forearm", "elbow":
-		p.looks = "the forearm at the elbow"
-	case "wrist":
-		p.looks = "the hand at the wrist"
-	case rollName:
-		p.looks, p.rising = "the hand about its own axis", "either way"
-		return
-	case clawName:
+	switch a, c := rig.Set.PegsMM[0], rig.Set.PegsMM[2]; {
+	case p.Name == rollName:
+		p.looks, p.rising, p.falling = "the hand about its own axis", "either way", "downwards"
+	case p.Name == clawName:
 		p.looks, p.rising, p.falling, p.along = "the jaws", "apart", "together", " of their gap"
+	case p.Name == "z": // Up and down are plainer than where its switch is.
 		return
-	}
-	if machine.Kind == configs.Articulated && p.Name != "swing" {
-		// Its angles are measured downwards.
-		if p.way = -1; p.Name != "shoulder" {
-			p.rising, p.falling = p.falling, p.rising
-		}
+	case rig.Driver.CoreXY:
+		p.describeDiagonal()
+		return
+	case p.Name == "x" && a.X != c.X:
+		p.rising, p.falling = ordered(a.X < c.X, "towards peg C's end", "towards peg A's end")
 	}
 	if p.SwitchAt != "" {
 		p.rising, p.falling = ordered(p.SwitchAt == configs.MaxEnd, "towards its homing switch", "away from its homing switch")

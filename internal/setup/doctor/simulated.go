@@ -98,7 +98,7 @@ func (p *Simulated) act(t topic) {
 // bearArm keeps each joint whose servo is limp from sinking, until release is called.
 func (p *Simulated) bearArm() (release func()) {
 	machine, held := p.sim.Machine, p.sim.Machine.Joints()
-	if !machine.Rig().Machine.IsArm() {
+	if machine.Rig().Machine.HasLift() {
 		return func() {}
 	}
 	return p.sim.Clock.Every(2*time.Millisecond, func() {

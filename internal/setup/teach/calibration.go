@@ -14,6 +14,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/driver/servo"
 	"hanoibot/internal/control/assemble"
+	"hanoibot/planner/kinematics"
 )
 
 const (
@@ -150,25 +151,13 @@ func (c *calibration) pulse(parent context.Context, g *gauge, us float64) error 
 
 // measured says how a joint's position is read with a protractor or a ruler.
 func measured(name string, machine configs.Machine) string {
-	switch {
-	case name == "claw":
+	switch name {
+	case "claw":
 		return "Measure between the jaws."
-	case name == "z":
-		return "Measure the height of the tool's face."
-	case name == "roll":
+	case "roll":
 		return "At 0° the hand is turned as it should play."
-	case name == "swing" && machine.Clockwise:
-		return "0° is straight ahead, and it grows clockwise, seen from above."
-	case name == "swing":
-		return "0° is straight ahead, and it grows anticlockwise, seen from above."
-	case machine.Kind == configs.Linkage:
-		return "Measure that link up from the horizontal."
-	case name == "wrist":
-		return "With the shoulder and the elbow at 0°, the hand is level at 0°. It grows downwards."
-	case name == "shoulder":
-		return fmt.Sprintf("At 0° the line from shoulder to elbow is %g° above the horizontal. It grows forwards and down.", machine.ZeroDeg[0])
 	}
-	return fmt.Sprintf("With the shoulder at 0°, at 0° the line from elbow to wrist is %g° above the horizontal. It grows downwards.", machine.ZeroDeg[1])
+	return kinematics.For(machine).Guides()[name].Measure
 }
 
 func (c *calibration) show(g *gauge, machine configs.Machine) {

@@ -56,6 +56,9 @@ func (c *carriage) joints() (driver.Joints, error) {
 	return c.at, nil
 }
 
+// onCircle reports whether the tool can go only round the machine's axis, and up and down.
+func onCircle(machine configs.Machine) bool { return machine.RadiusMM > 0 }
+
 // jog makes the step that a key asks for, if any.
 func (c *carriage) jog(ctx context.Context, key string, stepMM float64) error {
 	way, ok := map[string]configs.Point{"left": {X: -1}, "right": {X: 1}, "s": {Y: -1}, "w": {Y: 1}, "down": {Z: -1}, "up": {Z: 1}}[key]
@@ -63,10 +66,10 @@ func (c *carriage) jog(ctx context.Context, key string, stepMM float64) error {
 		return nil
 	}
 	pose := c.jogger.Pose(c.at)
-	if machine := c.rig.Machine; machine.Kind == configs.Turret && way.Y == 0 {
+	if machine := c.rig.Machine; onCircle(machine) && way.Y == 0 {
 		sin, cos := math.Sincos(way.X * stepMM / machine.RadiusMM)
 		pose = configs.Point{X: pose.X*cos - pose.Y*sin, Y: pose.X*sin + pose.Y*cos, Z: pose.Z + way.Z*stepMM}
-	} else if way.Y == 0 || machine.IsArm() || machine.Y != nil {
+	} else if way.Y == 0 || len(machine.Joints()) > 2 {
 		pose = configs.Point{X: pose.X + way.X*stepMM, Y: pose.Y + way.Y*stepMM, Z: pose.Z + way.Z*stepMM}
 	} else {
 		return refused{errors.New("this machine has no y; move the set instead")}

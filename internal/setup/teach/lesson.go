@@ -13,6 +13,7 @@ import (
 	"hanoibot/driver/servo"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/setup/placement"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -190,9 +191,9 @@ func (l *Lesson) markKeys(m mark) []string {
 		return append([]string{"The arm is limp: lead it by hand, and do not let go."}, keys...)
 	}
 	sideways := "←→ x · s w y"
-	if machine := l.Rig.Machine; machine.Kind == configs.Turret {
+	if machine := l.Rig.Machine; onCircle(machine) {
 		sideways = "←→ round the circle"
-	} else if machine.Kind == configs.Gantry && machine.Y == nil {
+	} else if len(machine.Joints()) == 2 {
 		sideways = "←→ x"
 	}
 	return append([]string{
@@ -202,10 +203,7 @@ func (l *Lesson) markKeys(m mark) []string {
 }
 
 func (l *Lesson) tiltDeg(joints driver.Joints) float64 {
-	if l.Rig.Machine.Kind != configs.Articulated {
-		return 0
-	}
-	return math.Abs(joints[1] + joints[2] + joints[3] - 90)
+	return kinematics.For(l.Rig.Machine).TiltDeg(joints)
 }
 
 func (l *Lesson) pressAtMark(ctx context.Context, key string, m mark, joints driver.Joints) error {

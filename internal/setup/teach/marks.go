@@ -94,7 +94,7 @@ func (m mark) task(rig *configs.Rig) string {
 		aim = "Centre the tool over the disc, and bring it down "
 	default:
 		side := "straight out from the machine's axis"
-		if rig.Machine.Kind == configs.Gantry {
+		if rig.Machine.JointsArePose() {
 			side = "in line with it along y"
 		}
 		aim = fmt.Sprintf("Put the tool's middle %g mm from the disc's centre, %s. Bring it down on the disc ", tool.OffsetMM, side)

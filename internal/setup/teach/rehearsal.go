@@ -16,7 +16,7 @@ func (l *Lesson) plan() (plans []*planner.Plan, err error) {
 	}
 	// A machine that crawls already is slowed less.
 	speed := 0.2
-	if !rig.Machine.IsArm() {
+	if rig.Machine.HasLift() {
 		speed = min(1, max(0.1, jogMMPerS/rig.Machine.Z.SpeedMMPerS))
 	}
 	from, _ := puzzle.Tower(len(rig.Set.DiscDiametersMM), puzzle.A) // The rig has loaded.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"time"
 
-	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/text/words"
@@ -37,7 +36,7 @@ func (w *world) fromMark(m mark) string {
 	truth := w.Machine.Rig()
 	want, at := m.pose(truth.Set), w.Machine.Report().Pose
 	ways := fmt.Sprintf("x %+.2f, y %+.2f", hundredths(want.X-at.X), hundredths(want.Y-at.Y))
-	if truth.Machine.Kind == configs.Turret {
+	if onCircle(truth.Machine) {
 		turn := math.Remainder(math.Atan2(want.Y, want.X)-math.Atan2(at.Y, at.X), 2*math.Pi)
 		ways = fmt.Sprintf("round %+.2f", hundredths(turn*truth.Machine.RadiusMM))
 	}
