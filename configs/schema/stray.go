@@ -89,7 +89,9 @@ func (r *Report) placeStrays(s *Spec, root *document.Node) {
 
 func firstStray(tables []*table) (home *table, key string) {
 	for _, t := range tables {
-		if t.node == nil || t.spec.open {
+		// A kind that is not known may have any keys of its own.
+		stranger := t.spec.ownTypes != nil && t.kind == "" && t.node.Get("kind") != nil
+		if t.node == nil || t.spec.open || stranger {
 			continue
 		}
 		for _, key := range t.node.Keys() {

@@ -12,6 +12,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/driver/gcode"
 	"hanoibot/driver/host"
+	"hanoibot/driver/link"
 	"hanoibot/driver/tool"
 )
 
@@ -106,15 +107,23 @@ func (s *Session) Close() (err error) {
 	return err
 }
 
-// OpenBoard makes [Backend.Open] of a function that connects to a board whose settings have to suit the rig.
-func OpenBoard[M interface {
+// Board is a motion at the far end of a line of text, whose settings have to suit the rig.
+type Board interface {
 	driver.Motion
+	// CheckSettings refuses a board that does not. Its outputs work either way.
 	CheckSettings() error
-}](open func(context.Context, *configs.Rig, host.Host) (M, error)) func(context.Context, *Session) (driver.Motion, error) {
+}
+
+// OpenBoard makes [Backend.Open] of a function that greets the board on the rig's port.
+func OpenBoard(greet func(context.Context, *Session, *link.Lines) (Board, error)) func(context.Context, *Session) (driver.Motion, error) {
 	return func(ctx context.Context, s *Session) (driver.Motion, error) {
-		board, err := open(ctx, s.Rig, s.Host)
+		lines, err := link.OpenLines(s.Host, s.Rig.Driver.Port, s.Rig.Driver.Baud)
 		if err != nil {
 			return nil, err
+		}
+		board, err := greet(ctx, s, lines)
+		if err != nil {
+			return nil, errors.Join(err, lines.Close())
 		}
 		return board, board.CheckSettings()
 	}

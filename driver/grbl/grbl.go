@@ -13,6 +13,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/dialect"
 	"hanoibot/driver/host"
 	"hanoibot/driver/link"
@@ -22,9 +23,9 @@ import (
 // board would raise an alarm. It is also GRBL's usual pull-off.
 const marginMM = 1
 
-// Capabilities describes the rig's machine without opening it. The notes say
+// capabilities describes the rig's machine without opening it. The notes say
 // where and why that is slower than the rig states.
-func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
+func capabilities(rig *configs.Rig, _ int) (caps driver.Capabilities, notes []string) {
 	caps.HomesAlone = !marked(rig.Driver)
 	caps.Joints, notes = dialect.Joints(rig)
 	for j := range caps.Joints {
@@ -63,21 +64,15 @@ type Motion struct {
 	unreachable bool
 }
 
-// Open connects to the rig's board, resets it, and reads its settings. Nothing
+// open greets the rig's board, resets it, and reads its settings. Nothing
 // may move until [Motion.CheckSettings] has passed.
-func Open(ctx context.Context, rig *configs.Rig, h host.Host) (*Motion, error) {
-	lines, err := link.OpenLines(h, rig.Driver.Port, rig.Driver.Baud)
-	if err != nil {
-		return nil, err
-	}
+func open(ctx context.Context, s *backend.Session, lines *link.Lines) (backend.Board, error) {
+	rig, h := s.Rig, s.Host
 	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
-	m.caps, _ = Capabilities(rig)
+	m.caps, _ = capabilities(rig, h.Cores)
 	m.byteTime = link.ByteTime(1, rig.Driver.Baud)
 	m.writer.Joints, m.brakeTime = m.caps.Joints, m.settings.brakeTime(m.caps.Joints)
-	if err := m.connect(ctx); err != nil {
-		return nil, errors.Join(err, lines.Close())
-	}
-	return m, nil
+	return m, m.connect(ctx)
 }
 
 func (m *Motion) connect(ctx context.Context) error {

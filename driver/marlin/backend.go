@@ -37,8 +37,8 @@ var Backend = &backend.Backend{
 			Step:  func(*configs.Driver) float64 { return (longestUS - shortestUS) / 180.0 },
 		},
 	},
-	Capabilities: func(rig *configs.Rig, _ int) (driver.Capabilities, []string) { return Capabilities(rig) },
-	Open:         backend.OpenBoard(Open),
+	Capabilities: capabilities,
+	Open:         backend.OpenBoard(open),
 	OpenOutput:   openOutput,
 	// Marlin pauses for 0.3 s after each angle.
 	Carrier: &backend.Carrier{Open: openBank, ThroughMotion: true, Pauses: true, ShortestUS: shortestUS, LongestUS: longestUS},

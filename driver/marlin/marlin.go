@@ -14,6 +14,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/dialect"
 	"hanoibot/driver/host"
 	"hanoibot/driver/link"
@@ -22,10 +23,10 @@ import (
 // bootLimit covers a bootloader and a boot screen.
 const bootLimit = 8 * time.Second
 
-// Capabilities describes the rig's machine without opening it. Home is over the
+// capabilities describes the rig's machine without opening it. Home is over the
 // clear spot, just above the set, since a printer's lift is slow. The notes say
 // where and why it is slower than the rig states.
-func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
+func capabilities(rig *configs.Rig, _ int) (caps driver.Capabilities, notes []string) {
 	var writer dialect.Writer
 	writer.Joints, notes = dialect.Joints(rig, "z")
 	spot, heightMM := configs.Own[Keys](rig.Driver).ClearSpotMM, min(math.Ceil(rig.ClearHeightMM())+1, rig.Machine.Z.MaxMM)
@@ -51,23 +52,17 @@ type Motion struct {
 	unreachable bool
 }
 
-// Open connects to the rig's board, and reads its settings. Nothing may move
+// open greets the rig's board, and reads its settings. Nothing may move
 // until [Motion.CheckSettings] has passed.
-func Open(ctx context.Context, rig *configs.Rig, h host.Host) (*Motion, error) {
-	lines, err := link.OpenLines(h, rig.Driver.Port, rig.Driver.Baud)
-	if err != nil {
-		return nil, err
-	}
+func open(ctx context.Context, s *backend.Session, lines *link.Lines) (_ backend.Board, err error) {
+	rig, h := s.Rig, s.Host
 	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
-	m.caps, _ = Capabilities(rig)
+	m.caps, _ = capabilities(rig, h.Cores)
 	m.writer = dialect.Writer{Joints: m.caps.Joints, SkipsShortMoves: true}
 	if err = m.greet(ctx, bootLimit, rig.Driver.Baud); err == nil {
 		m.settings, err = m.readSettings(ctx)
 	}
-	if err != nil {
-		return nil, errors.Join(err, lines.Close())
-	}
-	return m, nil
+	return m, err
 }
 
 // CheckSettings refuses limits that are lower than the rig's. The board's outputs work either way.

@@ -71,14 +71,6 @@ func claim(w *configs.Wiring, key string, address, channel int) {
 	}
 }
 
-// Shared opens a chip on the session's bus.
-func Shared(s *backend.Session, config Config) (*Chip, error) {
-	chips, _ := backend.Share(s, func() (*Chips, error) { // This cannot fail.
-		return &Chips{Host: s.Host, Bus: s.Rig.Driver.I2CBus, BusHz: s.Rig.Driver.I2CHz}, nil
-	})
-	return chips.Open(config)
-}
-
 func openBank(_ context.Context, s *backend.Session, servos []backend.Servo) (backend.Bank, error) {
 	oePin := configs.Own[Keys](s.Rig.Driver).OEPin
 	if servos[0].SharesBoard {

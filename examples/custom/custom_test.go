@@ -33,6 +33,7 @@ func TestCommands(t *testing.T) {
 		{"plan -n 2", 0, "3 moves"},
 		{"plan --format gcode", 2, "runs no G-code"},
 		{"run --sim -n 3 --fault board-reset@2", 1, "the board does not answer"},
+		{"run --sim -n 3 --fault brown-out@2", 1, "the board does not answer"},
 		{"run --sim -n 3 --fault garbled-byte@2", 1, "the board does not answer"},
 		{"run --sim -n 3 --fault lost-steps@2", 2, "cannot happen"},
 	} {
@@ -55,6 +56,9 @@ func TestOwnKeys(t *testing.T) {
 	text := rigtest.Must(os.ReadFile("rig.toml"))
 	_, err := configs.Parse("r", text, builtin.Backends()...)
 	rigtest.WantError(t, err, `"closed-loop" is not known`, `"stepdir"`, `"sts3215"`)
+	if strings.Contains(err.Error(), "counts") {
+		t.Errorf("a key of the unknown kind is blamed too: %v", err)
+	}
 	for line, want := range map[string]string{
 		"counts_per_mm = 300": "overflows the board's counter on x; set the board to 252 or less",
 		"count_per_mm = 200":  "did you mean counts_per_mm?",

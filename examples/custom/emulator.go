@@ -20,7 +20,8 @@ var emulator = &hardware.Emulator{
 		h.Board, h.Line = b, wire.New(h.Machine.Clock(), table.Baud, b)
 		h.Line.Latency = 0
 	},
-	Reset: func(h *hardware.Hardware) { h.Board.(*board).run("off") },
+	Reset:    func(h *hardware.Hardware) { h.Board.(*board).run("off") },
+	BrownOut: func(h *hardware.Hardware, _ int) { h.Board.(*board).run("off") },
 }
 
 type board struct {
