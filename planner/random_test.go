@@ -12,8 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"hanoibot/configs"
+	"hanoibot/driver/host"
 	"hanoibot/internal/bench/bound"
 	"hanoibot/internal/control"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
@@ -98,10 +100,9 @@ func TestTheSimulatorAcceptsRandomRuns(t *testing.T) {
 		p := plan(rig, solution, planner.Options{StopAtCorners: rapid.IntRange(0, 4).Draw(t, "shape") == 4})
 
 		machine := rigtest.Must(sim.New(rig, solution.From().Stacks()))
-		clock := machine.Clock()
 		var trace bytes.Buffer
 		finish := machine.Trace(&trace)
-		if err := control.New(machine.Driver(), clock, p, control.Safety{}).Run(context.Background(), func(control.Progress) {}); err != nil {
+		if err := control.New(control.Simulated(rig, &assemble.Simulation{Clock: machine.Clock(), Machine: machine, Host: host.Host{Clock: machine.Clock()}})).Solve(context.Background(), p, nil); err != nil {
 			t.Fatal(err)
 		}
 		seen := machine.Report()

@@ -61,9 +61,9 @@ func TestSpeedSlowsTheMachine(t *testing.T) {
 		rig := rigtest.Preset(name)
 		solveS := func(speed float64) float64 {
 			s := rigtest.Must(assemble.Simulate(rig, rigtest.Towers(2).From().Stacks()))
-			d := rigtest.Must(s.Open(t.Context(), rig))
-			plan := rigtest.Must(planner.New(rig, d.Capabilities(), rigtest.Towers(2), planner.Options{Speed: speed}))
-			if err := control.New(d, s.Clock, plan, control.Safety{}).Run(t.Context(), func(control.Progress) {}); err != nil {
+			caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
+			plan := rigtest.Must(planner.New(rig, caps, rigtest.Towers(2), planner.Options{Speed: speed}))
+			if err := control.New(control.Simulated(rig, s)).Solve(t.Context(), plan, nil); err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
 			return s.Machine.Report().SolveS - 3*(rig.Tool.GripS+rig.Tool.ReleaseS)

@@ -3,10 +3,13 @@ package cli
 import (
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/journal"
+	"hanoibot/planner/puzzle"
 )
 
 // commandLine is the subcommand for this same machine and journal, ready to be
@@ -62,4 +65,33 @@ func (f runFlags) remedyText(s journal.State) string {
 	notMoved, moved := s.Candidates()
 	return fmt.Sprintf("Put disc %d on one of those pegs if it is not, and run %s with one of:\n  --from %q  if it is on %v\n  --from %q  if it is on %v",
 		s.Carrying.Disc, f.resumeLine(), notMoved, s.Carrying.From, moved, s.Carrying.To)
+}
+
+// tableText stands in for a look at a simulated set. It is a line with its own start, or nothing.
+func tableText(machine *control.Controller) string {
+	table, _ := machine.Table()
+	if table == nil {
+		return ""
+	}
+	text := fmt.Sprintf("\nThe simulated table shows %q", positionText(table.Stacks))
+	if len(table.Lying) > 0 {
+		text += ", with " + discsText(table.Lying) + " lying beside the pegs"
+	}
+	if table.Stuck != 0 {
+		text += fmt.Sprintf(", with disc %d stuck to the tool", table.Stuck)
+	}
+	return text + "."
+}
+
+// overruleText says how to go on from a journal that tells nothing about this rig.
+func (f runFlags) overruleText(machine *control.Controller) string {
+	example, shown := "A", tableText(machine)
+	if table, _ := machine.Table(); table != nil {
+		// The simulated person will put a disc that is astray where the example says.
+		for _, disc := range table.Astray() {
+			table.Put(disc, int(puzzle.A))
+		}
+		example = strconv.Quote(positionText(table.Stacks))
+	}
+	return fmt.Sprintf("look at the set and say where the discs are, with a peg or a position, as in: %s --from %s --to C%s", f.resumeLine(), example, shown)
 }

@@ -12,6 +12,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/internal/bench"
+	"hanoibot/internal/control"
 	"hanoibot/internal/text/words"
 )
 
@@ -53,7 +54,7 @@ func (c *benchCommand) measureComputer(ctx context.Context, con *console, result
 		return refuse(fmt.Errorf("--computer measures the computer and not a rig; leave out -c %s", c.Rig[0]))
 	}
 	// The journal's own disk is the one that matters. Temporary files may be in memory.
-	folder, err := userStateFolder()
+	folder, err := control.UserStateFolder()
 	if err == nil {
 		con.note("timing steps, and syncs under %s; no pin is touched", folder)
 		result.Figures, err = bench.Computer(ctx, folder)

@@ -1,6 +1,12 @@
 package cli
 
-import "fmt"
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"hanoibot/internal/control"
+)
 
 type clearCommand struct {
 	rigFlag
@@ -17,21 +23,21 @@ func (c *clearCommand) Run(con *console) error {
 	if flags.simulates(rig) && c.State == "" {
 		return refuse(fmt.Errorf("%s keeps no journal by itself, and so no stop; give the -c and --state that the run was given", title(rig.Name, true)))
 	}
-	s, err := flags.openStore(rig)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	if err := s.untrusted(); err != nil {
-		return refuse(fmt.Errorf("%w; check -c and --sim, or see what this says: %s", err, flags.commandLine("resume")))
-	}
-	text := "There is no stop to clear."
-	if s.last.Stopped {
-		s.last.Stopped, text = false, "The stop is cleared, and nothing has moved."
-		if err := s.journal.Write(s.last); err != nil {
-			return err
+	return flags.control(flags.controlConfig(con, rig), func(ctx context.Context, machine *control.Controller) (err error) {
+		text := "There is no stop to clear."
+		if machine.Stopped() {
+			text = "The stop is cleared, and nothing has moved."
 		}
-	}
-	_, err = fmt.Fprintln(con.out, text)
-	return err
+		if trust, _ := machine.Trust(); trust == control.Unreadable {
+			text = "Any stop is cleared, and nothing has moved. The journal still cannot be read, so a run will ask where the discs are."
+			err = machine.ClearUnreadable()
+		}
+		if err == nil {
+			err = errors.Join(machine.Clear(), machine.CarryOutClear(ctx))
+		}
+		if err == nil {
+			_, err = fmt.Fprintln(con.out, text)
+		}
+		return err
+	})
 }

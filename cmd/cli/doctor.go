@@ -10,15 +10,11 @@ import (
 
 	"golang.org/x/term"
 
-	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/driver/host"
 	"hanoibot/internal/control"
-	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/setup/doctor"
 	"hanoibot/internal/setup/teach"
 	"hanoibot/internal/text/words"
-	"hanoibot/planner/puzzle"
 )
 
 type doctorCommand struct{ machineFlags }
@@ -42,38 +38,31 @@ func (c *doctorCommand) Run(con *console) error {
 	case !c.Sim && !atTerminal:
 		return refuse(errors.New("doctor needs a person at the machine; run it at a terminal, or add --sim"))
 	}
-	s, err := c.openStore(rig)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	if s.last.Stopped {
-		return fmt.Errorf("%w; see that it is safe, and run: %s", control.ErrLatched, c.commandLine("clear"))
-	}
-
 	var printErr error
 	exam := &doctor.Exam{Rig: rig, Report: func(f doctor.Finding) {
 		const indent = "\n                        "
 		// The checks go on to a safe end even if nobody reads them.
 		_, printErr = fmt.Fprintf(con.out, "%-8s %-14s %s\n", f.Outcome, f.Check, strings.ReplaceAll(f.Text, "\n", indent))
 	}}
-	user := &examinee{con: con, store: s, consents: !c.Sim || atTerminal && !c.Yes}
-	exam.Person = user
-	var simulation *assemble.Simulation
-	if exam.Host, simulation, err = c.bareHost(con, rig, [3][]int{}, s); err != nil {
+	err = c.controlIfClear(con, rig, func(ctx context.Context, machine *control.Controller) error {
+		machine.LeaveTableAlone()
+		if _, err := machine.Host(); err != nil {
+			return err
+		}
+		user := &userAtMachine{con: con, consents: !c.Sim || atTerminal && !c.Yes}
+		exam.Control, exam.Person = machine, user
+		simulation := machine.Simulation()
+		if simulation == nil {
+			exam.Computer = os.DirFS("/")
+		} else {
+			user.simulated = doctor.NewSimulated(simulation, rig)
+		}
+		err := cutShort(exam.Run(ctx), exam)
+		if simulation != nil {
+			err = errors.Join(err, simulation.Machine.Report().Crash)
+		}
 		return err
-	}
-	if simulation == nil {
-		exam.Computer = os.DirFS("/")
-	} else {
-		user.simulated = doctor.NewSimulated(simulation, rig)
-	}
-	ctx, release := untilSignal()
-	defer release()
-	err = cutShort(exam.Run(ctx), exam, s)
-	if simulation != nil && simulation.Machine.Crash() != nil {
-		err = errors.Join(err, simulation.Machine.Crash())
-	}
+	})
 	if err != nil {
 		return err
 	}
@@ -87,29 +76,11 @@ func (c *doctorCommand) Run(con *console) error {
 	return err
 }
 
-// bareHost is the host for a command that works the hardware without the rig's
-// driver. The simulation is nil on hardware, where the rig's port follows its board.
-func (f machineFlags) bareHost(con *console, rig *configs.Rig, stacks [3][]int, s *store) (host.Host, *assemble.Simulation, error) {
-	if f.simulates(rig) {
-		simulation, err := f.simulate(con, rig, stacks)
-		if err != nil {
-			return host.Host{}, nil, err
-		}
-		return simulation.Host, simulation, nil
-	}
-	h := host.Real(f.cores(), con.notice)
-	var err error
-	if rig.Driver.Port != "" {
-		rig.Driver.Port, _, err = host.FindBoard(rig.Driver.Port, s.fresh().Board, h.Notice)
-	}
-	return h, nil, err
-}
-
-// cutShort explains why the checks ended early, and latches a stop. It passes nil on.
-func cutShort(err error, exam *doctor.Exam, s *store) error {
+// cutShort explains why the checks ended early. It passes nil on.
+func cutShort(err error, exam *doctor.Exam) error {
 	switch {
-	case errors.Is(err, doctor.ErrStopButton):
-		return errors.Join(control.ErrLatched, s.latch(wholeTower(exam.Rig)))
+	case errors.Is(err, control.ErrLatched):
+		return err
 	case errors.Is(err, driver.ErrStopped):
 		return fmt.Errorf("interrupted, so the checks are not complete: %w", err)
 	case errors.Is(err, io.EOF):
@@ -123,27 +94,14 @@ func cutShort(err error, exam *doctor.Exam, s *store) error {
 	return refuse(fmt.Errorf("%w, so nothing has moved", err))
 }
 
-func wholeTower(rig *configs.Rig) puzzle.Position {
-	tower, _ := puzzle.Tower(len(rig.Set.DiscDiametersMM), puzzle.A) // A valid rig's set makes one.
-	return tower
-}
-
-// examinee is the user. Beside a simulated person, they are left at most the consent to each move.
-type examinee struct {
+// userAtMachine is the user. Beside a simulated person, they are left at most the consent to each move.
+type userAtMachine struct {
 	con       *console
-	store     *store
 	simulated *doctor.Simulated
 	consents  bool
 }
 
-func (u *examinee) Answer(ctx context.Context, q doctor.Question) (answer string, err error) {
-	// The first request already has the machine moved from where it was parked.
-	if s := u.store; s.last.Parked {
-		s.last.Parked = false
-		if err := s.journal.Write(s.last); err != nil {
-			return "", err
-		}
-	}
+func (u *userAtMachine) Answer(ctx context.Context, q doctor.Question) (answer string, err error) {
 	if u.simulated != nil {
 		if answer, err = u.simulated.Answer(ctx, q); err != nil || !q.Consent || !u.consents {
 			_, _ = fmt.Fprintln(u.con.errs, strings.TrimSpace(q.Text+answer))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,14 +96,16 @@ func TestDoctorKeepsTheJournal(t *testing.T) {
 	t.Parallel()
 	rig, flags := rigtest.Preset("mearm"), machineFlags{Sim: true, State: t.TempDir()}
 	record := func(change func(*journal.State)) journal.State {
-		s := rigtest.Must(flags.openStore(rig))
-		defer s.close()
-		state := journal.State{Rig: s.rig, Position: wholeTower(rig), Goal: wholeTower(rig)}
+		folder := rigtest.Must(journal.Lock(flags.State))
+		defer folder.Unlock()
+		j, tower := journal.New(folder), rigtest.Towers(len(rig.Set.DiscDiametersMM)).From()
+		last, _ := j.Read()
+		state := journal.State{Rig: journal.Identify(rig, true), Position: tower, Goal: tower}
 		change(&state)
-		if err := s.journal.Write(state); err != nil {
+		if err := errors.Join(j.Write(state), j.Close()); err != nil {
 			t.Fatal(err)
 		}
-		return s.last
+		return last
 	}
 	run := func() (status int, said string) {
 		var out strings.Builder

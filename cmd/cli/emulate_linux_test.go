@@ -110,3 +110,20 @@ func TestATraceIntoAClosedPipeEndsTheRun(t *testing.T) {
 	_ = rows.Close()
 	exitsWith(t, program, exitFault)
 }
+
+func TestASecondRunDoesNotGripAtAnEmptyPeg(t *testing.T) {
+	t.Parallel()
+	b, state := startBoard(t, "grbl"), t.TempDir()
+	run := []string{"run", "-c", b.rig, "--state", state, "-n", "2"}
+	hanoi(t, exitDone, append(run, "--yes", "--to", "A:2 B:1")...)
+	_, errs := hanoi(t, exitBadInput, append(run, "--yes")...)
+	says(t, errs, `--from "A:2 B:1 C:" if they are still there`)
+	_, errs = hanoi(t, exitBadInput, run...)
+	says(t, errs, `the discs were left at "A:2 B:1 C:"`, "Does the set stand like this")
+	hanoi(t, exitDone, append(run, "--yes", "--from", "A:2 B:1 C:", "--to", "A")...)
+	for _, want := range []string{"A:2 B:1 C:", "A:2 B:1 C:", "A:2,1 B: C:"} {
+		if b.lines.Scan(); !strings.HasSuffix(b.lines.Text(), want) {
+			t.Errorf("the simulator behind the board says %q, want %q", b.lines.Text(), want)
+		}
+	}
+}

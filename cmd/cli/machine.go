@@ -7,10 +7,8 @@ import (
 	"runtime"
 
 	"hanoibot/configs"
-	"hanoibot/driver"
-	"hanoibot/driver/host"
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
-	"hanoibot/internal/control/journal"
 )
 
 // machineFlags are the flags of the commands that move a machine.
@@ -39,36 +37,60 @@ func (f machineFlags) cores() int {
 	return runtime.NumCPU()
 }
 
-// machine is an open driver, real or simulated.
-type machine struct {
-	driver.Driver
-	clock   driver.Clock
-	buttons *assemble.Buttons
-	// simulation is nil on hardware.
-	simulation *assemble.Simulation
-	// powerCut says that a rehearsed power cut has left no driver to close.
-	powerCut bool
+// controlConfig is the controller's, with the person at this terminal and no state folder yet.
+func (f machineFlags) controlConfig(con *console, rig *configs.Rig) control.Config {
+	config := control.Config{
+		Rig: rig, Notice: con.notice,
+		Ask: func(ctx context.Context, request string) error { return f.confirm(ctx, con, request+"\nIs that done?") },
+	}
+	if f.simulates(rig) {
+		config.Simulate = func(stacks [3][]int) (*assemble.Simulation, error) { return f.simulate(con, rig, stacks) }
+	}
+	return config
 }
 
-// Close switches the tool and the motors off.
-func (m *machine) Close() error {
-	if m.powerCut {
-		return nil
+// control lends the rig's controller, and switches everything off afterwards, after a panic too.
+func (f machineFlags) control(config control.Config, use func(context.Context, *control.Controller) error) (err error) {
+	// A simulated run has a state folder only with --state.
+	if simulated := f.simulates(config.Rig); f.State != "" || !simulated {
+		if config.Folder, err = control.LockFolder(f.State, config.Rig, simulated); err != nil {
+			return refuse(err)
+		}
+		defer config.Folder.Unlock()
 	}
-	return m.Driver.Close()
+	machine := control.New(config)
+	if err := machine.CheckFolder(); err != nil {
+		return refuse(err)
+	}
+	ctx, release := untilSignal()
+	defer release()
+	defer func() { err = errors.Join(err, machine.Close()) }()
+	return use(ctx, machine)
 }
 
-// open connects to the rig's machine, and moves nothing. A simulated one starts
-// with the given stacks. The state says how the last run left the machine.
-func (f machineFlags) open(ctx context.Context, con *console, rig *configs.Rig, stacks [3][]int, state *journal.State) (*machine, error) {
-	if !f.simulates(rig) {
-		return f.connect(ctx, con, rig, nil, state)
+// controlIfClear is control for a command that does not wait for a stop to be cleared.
+func (f machineFlags) controlIfClear(con *console, rig *configs.Rig, use func(context.Context, *control.Controller) error) error {
+	return f.control(f.controlConfig(con, rig), func(ctx context.Context, machine *control.Controller) error {
+		err := machine.MayMove()
+		if err == nil {
+			err = use(ctx, machine)
+		}
+		if errors.Is(err, control.ErrLatched) || errors.Is(err, control.ErrUnreadable) {
+			return fmt.Errorf("%w; see that it is safe, and run: %s", err, f.commandLine("clear"))
+		}
+		return err
+	})
+}
+
+// connect names the rig in its errors.
+func connect(ctx context.Context, machine *control.Controller) error {
+	if _, err := machine.Host(); err != nil {
+		return refuse(err)
 	}
-	simulation, err := f.simulate(con, rig, stacks)
-	if err != nil {
-		return nil, err
+	if err := machine.Connect(ctx); err != nil {
+		return fmt.Errorf("%s: %w", machine.Rig().Source, err)
 	}
-	return f.connect(ctx, con, rig, simulation, state)
+	return nil
 }
 
 // simulate builds the machine that the rig's driver will meet: that of
@@ -91,33 +113,7 @@ func (f machineFlags) simulate(con *console, rig *configs.Rig, stacks [3][]int) 
 	if truth != rig {
 		s.KeepToItsPort()
 	}
-	s.Host.Notice = con.notice
 	return s, nil
-}
-
-// connect is open, for a simulation that has been set up already, or for hardware if that is nil.
-func (f machineFlags) connect(ctx context.Context, con *console, rig *configs.Rig, simulation *assemble.Simulation, state *journal.State) (*machine, error) {
-	m := &machine{simulation: simulation}
-	var h host.Host
-	var err error
-	if simulation != nil {
-		h, m.clock = m.simulation.Host, m.simulation.Clock
-		m.Driver, err = m.simulation.Open(ctx, rig)
-	} else {
-		h = host.Real(f.cores(), con.notice)
-		m.clock = h.Clock
-		h.Ask = func(ctx context.Context, request string) error { return f.confirm(ctx, con, request+"\nIs that done?") }
-		m.Driver, err = assemble.Reopen(ctx, rig, h, state.Parked, &state.Board)
-	}
-	if err == nil {
-		if m.buttons, err = assemble.OpenButtons(rig, h); err != nil {
-			err = errors.Join(err, m.Close())
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", rig.Source, err)
-	}
-	return m, nil
 }
 
 func (f machineFlags) confirm(ctx context.Context, con *console, question string) error {

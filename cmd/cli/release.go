@@ -7,8 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"hanoibot/configs"
-	"hanoibot/driver/host"
-	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/setup/placement"
 )
@@ -22,11 +21,11 @@ func (releaseCommand) Help() string {
 	return "It moves nothing and asks nothing, and neither a stop nor the journal holds it up. It takes --yes all the same, so that a line copied from home or park is never refused with the tool on."
 }
 
-// Validate is called by kong, which alone can tell a given -c from its default.
+// Validate is called by kong.
 func (c *releaseCommand) Validate(command *kong.Context) error {
-	for _, step := range command.Path {
-		if c.Handover != "" && step.Flag != nil && step.Flag.Name != "handover" && step.Flag.Name != "yes" {
-			return fmt.Errorf("--handover says what the show ran with, so leave out --%s", step.Flag.Name)
+	for _, name := range givenFlags(command) {
+		if c.Handover != "" && name != "handover" && name != "yes" {
+			return fmt.Errorf("--handover says what the show ran with, so leave out --%s", name)
 		}
 	}
 	return c.machineFlags.Validate()
@@ -49,14 +48,10 @@ func (c *releaseCommand) Run(con *console) error {
 		if simErr != nil {
 			return simErr
 		}
-		err = assemble.Release(ctx, rig, s.Host)
+		s.Host.Notice = con.notice
+		err = control.Release(ctx, rig, s.Host, journal.State{})
 	default:
-		if id := c.lastBoard(rig); id != "" && rig.Driver.Port != "" {
-			port, _, _ := host.FindBoard(rig.Driver.Port, id, con.notice)
-			// A board that is not found is opened by its id, and so never mistaken for another.
-			rig.Driver.Port = cmp.Or(port, id)
-		}
-		err = assemble.Release(ctx, rig, host.Real(c.cores(), con.notice))
+		err = control.ReleaseHardware(ctx, rig, c.State, con.notice)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", rig.Source, err)
@@ -76,15 +71,4 @@ func (c *releaseCommand) rig(con *console) (*configs.Rig, error) {
 	}
 	c.Sim, c.State = h.Sim, h.State
 	return parseRig(con, h.Source, h.Text)
-}
-
-// lastBoard is the USB id of the board that the rig's last run used, if the journal
-// can tell. That board may have come back under another name.
-func (c *releaseCommand) lastBoard(rig *configs.Rig) string {
-	ours := journal.Identify(rig, false)
-	usual, _ := defaultStateFolder(ours.Name)
-	if last, err := journal.Peek(cmp.Or(c.State, usual)); err == nil && last.Rig.ID == ours.ID {
-		return last.Board
-	}
-	return ""
 }

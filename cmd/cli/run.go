@@ -1,6 +1,15 @@
 package cli
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"hanoibot/internal/control"
+	"hanoibot/planner/puzzle"
+)
 
 type runCommand struct {
 	runFlags
@@ -8,7 +17,7 @@ type runCommand struct {
 	Discard bool `help:"Start even though the journal holds an unfinished or a damaged run. It is kept as journal.old."`
 }
 
-func (c *runCommand) Run(con *console) error {
+func (c *runCommand) Run(con *console, command *kong.Context) error {
 	rig, solution, err := c.load(con, c.puzzleFlags)
 	if err != nil {
 		return err
@@ -17,25 +26,54 @@ func (c *runCommand) Run(con *console) error {
 	if r.plan, err = c.planAtSpeed(rig, solution, c.cores()); err != nil {
 		return err
 	}
-	if r.store, err = c.openStore(r.rig); err != nil {
-		return err
-	}
-	defer r.store.close()
+	return r.withMachine(func(ctx context.Context) error {
+		if err := c.checkJournal(r, slices.Contains(givenFlags(command), "from")); err != nil {
+			return err
+		}
+		if err := r.check(); err != nil {
+			return err
+		}
+		r.machine.LayOut(solution.From().Stacks())
+		return r.execute(ctx)
+	})
+}
 
-	atStake := r.store.untrusted()
+// checkJournal refuses a run that would lose what the journal knows, or go against it unasked.
+func (c *runCommand) checkJournal(r *run, fromGiven bool) error {
+	const anew = "Set the discs up anew and add --discard, or "
+	last, solution := r.machine.State(), r.plan.Solution()
+	trust, distrust := r.machine.Trust()
+	asPlanned := last.Position == solution.From() && last.Doubt() == ""
 	// To start the very run that is unfinished discards nothing.
-	last := r.store.last
-	same := last.Position == solution.From() && last.Goal == solution.To() && last.Doubt() == ""
-	if r.store.ours() && !last.Finished() && !same {
-		atStake = fmt.Errorf("%s: an unfinished run stands at %q, on its way to %q", r.store.folder.Path, last.Position, last.Goal)
+	unfinished := !last.Finished() && (!asPlanned || last.Goal != solution.To())
+	switch r.discards = c.Discard && unfinished; {
+	case c.Discard || trust == control.NoRecord:
+		return nil
+	case distrust != nil:
+		return refuse(fmt.Errorf("%w\n%s%s", distrust, anew, c.overruleText(r.machine)))
+	case unfinished:
+		return refuse(fmt.Errorf("an unfinished run stands at %q, on its way to %q\n%sgo on with: %s%s",
+			last.Position, last.Goal, anew, c.resumeLine(), tableText(r.machine)))
 	}
-	if r.overrules = atStake != nil; r.overrules && !c.Discard {
-		_ = r.loadTable() // It is only to be shown.
-		return refuse(fmt.Errorf("%w\nSet the discs up anew and add --discard, or go on with: %s%s", atStake, c.resumeLine(), tableText(r.table)))
+	// A simulated set is laid out anew, and whoever gives -n says how high the tower on A is.
+	allOnA := len(last.Position.Stacks()[puzzle.A]) == last.Position.Discs()
+	if c.simulates(r.rig) || asPlanned || fromGiven || allOnA && c.Discs != nil {
+		return nil
 	}
-	r.start = r.store.fresh()
+	r.remark = fmt.Sprintf("The journal says that the discs were left at %q.\n", last.Position)
+	if !c.Yes {
+		return nil
+	}
+	return refuse(fmt.Errorf("the journal says that the discs were left at %q, and this run would start from %q; "+
+		"say where they are: --from %[1]q if they are still there, or --from A if you have set them up anew", last.Position, solution.From()))
+}
 
-	ctx, release := untilSignal()
-	defer release()
-	return r.execute(ctx)
+// givenFlags names the flags on the command line. Only kong can tell those from their defaults.
+func givenFlags(command *kong.Context) (names []string) {
+	for _, step := range command.Path {
+		if step.Flag != nil {
+			names = append(names, step.Flag.Name)
+		}
+	}
+	return names
 }

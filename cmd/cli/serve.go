@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/netip"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 
 	"hanoibot/configs"
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/show"
 	"hanoibot/internal/show/service"
@@ -28,6 +30,7 @@ type serveCommand struct {
 	Host   []string `placeholder:"NAME" help:"A further name under which the server is reached. The first goes into the QR code."`
 	State  string   `placeholder:"DIR" help:"The folder for the journal, the token, the settings and the counts (default: one in your state folder)."`
 	Try    bool     `help:"Run even if check says that the machine is not exact enough for the set."`
+	faultFlag
 
 	Handover string `placeholder:"FILE" help:"For a service: write what the show runs with to this file, for \"hanoi release --handover\"."`
 }
@@ -39,6 +42,10 @@ func (c *serveCommand) Run(con *console) error {
 		return err
 	}
 	if err := refuseMisfit(rig, plan.Budget()); err != nil && !c.Try {
+		return err
+	}
+	faults, err := c.plannedFaults(rig, flags.simulates(rig), math.MaxUint32)
+	if err != nil {
 		return err
 	}
 	listener, hosts, err := c.listen()
@@ -65,9 +72,9 @@ func (c *serveCommand) Run(con *console) error {
 			return refuse(fmt.Errorf("--handover: %w", err))
 		}
 	}
-	exhibit, err := show.New(show.Config{
-		Rig: rig, Simulated: flags.simulates(rig), Cores: flags.cores(), Folder: folder, Note: con.notice,
-	})
+	config := flags.controlConfig(con, rig)
+	config.Folder = folder
+	exhibit, err := show.New(show.Config{Config: config, Faults: faults, Cores: flags.cores(), Note: con.notice})
 	if err != nil {
 		return refuse(err)
 	}
@@ -137,19 +144,12 @@ func (c *serveCommand) listen() (net.Listener, []string, error) {
 // showFolder locks the show's state folder. A simulated show has a default of its
 // own, and is not held up by the lack of it.
 func showFolder(flags machineFlags, rig *configs.Rig, note func(string)) (folder *journal.Folder, release func(), err error) {
-	if flags.State != "" || !flags.simulates(rig) {
-		s, err := flags.openStore(rig)
-		if err != nil {
-			return nil, nil, err
-		}
-		return s.folder, s.close, nil
-	}
-	path, err := defaultStateFolder(rig.Name)
+	folder, err = control.LockFolder(flags.State, rig, flags.simulates(rig))
 	if err == nil {
-		// No rig's name makes a folder with a dot in it.
-		if folder, err = journal.Lock(path + ".simulated"); err == nil {
-			return folder, folder.Unlock, nil
-		}
+		return folder, folder.Unlock, nil
+	}
+	if flags.State != "" || !flags.simulates(rig) {
+		return nil, nil, refuse(err)
 	}
 	path, tempErr := os.MkdirTemp("", "hanoi-show-")
 	if tempErr == nil {

@@ -167,7 +167,7 @@ func TestAHungControlLoopStarvesTheWatchdog(t *testing.T) {
 		u.await("WATCHDOG=1")
 	}
 	hangDisk(t, u.state)
-	u.request("POST", "operator/stop")
+	u.request("POST", "operator/home")
 	u.starves()
 
 	_, _ = u.serve.Process.Kill(), u.serve.Wait()

@@ -8,155 +8,162 @@ import (
 	"time"
 
 	"hanoibot/configs"
-	"hanoibot/driver"
 	"hanoibot/internal/control"
-	"hanoibot/internal/control/assemble"
-	"hanoibot/internal/control/fault"
-	"hanoibot/internal/control/journal"
 	"hanoibot/internal/text/view"
 	"hanoibot/planner"
-	"hanoibot/sim"
 )
 
 // runFlags are the flags that run and resume share.
 type runFlags struct {
 	machineFlags
 	speedFlag
-	Watch bool     `help:"Draw the run in real time. In a pipe, print each move as it is made."`
-	Trace string   `placeholder:"FILE" help:"Write what the simulated tool did to FILE as CSV, a row per millisecond."`
-	Try   bool     `help:"Run even if check says that the machine is not exact enough for the set."`
-	JSON  bool     `help:"Print the result as one JSON object."`
-	Fault []string `placeholder:"KIND@MOVE" help:"Rehearse a fault in a simulated run; repeat it for more. The kinds: missed-pick, sticking-disc, dropped-disc, lost-steps, brown-out, board-reset, dropped-byte, garbled-byte, i2c-error, stop, power-cut."`
+	Watch bool   `help:"Draw the run in real time. In a pipe, print each move as it is made."`
+	Trace string `placeholder:"FILE" help:"Write what the simulated tool did to FILE as CSV, a row per millisecond."`
+	Try   bool   `help:"Run even if check says that the machine is not exact enough for the set."`
+	JSON  bool   `help:"Print the result as one JSON object."`
+	faultFlag
 }
 
 // run is one run under way, for the commands run and resume alike.
 type run struct {
 	runFlags
-	con   *console
-	rig   *configs.Rig
-	plan  *planner.Plan
-	store *store
-	start journal.State
-	// table is what an earlier simulated run left, or nil to lay one out anew.
-	table *sim.Snapshot
-	// overrules says that the journal holds something that this run will not go on from.
-	overrules bool
+	con     *console
+	rig     *configs.Rig
+	plan    *planner.Plan
+	machine *control.Controller
+	// discards says that the journal holds an unfinished run, which this one replaces.
+	discards bool
+	// inDoubt is the disc that the machine is to feel for, or 0.
+	inDoubt int
+	// remark is what the journal has to add to the question before hardware moves.
+	remark string
 	// wrongEnd says that the controller finished, and the simulator saw the discs end elsewhere.
 	wrongEnd bool
 
-	machine *machine
-	loop    *control.Loop
-	// prompt asks at the terminal for a stop to be cleared.
-	prompt stopPrompt
+	// atTerminal says that someone can clear a stop by typing, and viewHasKeys that the view reads that.
+	atTerminal, viewHasKeys bool
+	// toldOfStop is the number of the stop that they were last told about.
+	toldOfStop uint64
 }
 
-func (r *run) capabilities() driver.Capabilities {
-	caps, _ := assemble.Capabilities(r.rig, r.cores())
-	return caps
+// withMachine has the controller in r.machine for the length of a call.
+func (r *run) withMachine(use func(context.Context) error) error {
+	config := r.controlConfig(r.con, r.rig)
+	config.Watched, config.AwaitClear, r.atTerminal = r.Watch, r.awaitClear, isTerminal(os.Stdin)
+	return r.control(config, func(ctx context.Context, machine *control.Controller) error {
+		r.machine = machine
+		return use(ctx)
+	})
 }
 
-// execute opens the machine, and carries out the plan.
-func (r *run) execute(untilSignal context.Context) (err error) {
+// check refuses what is wrong with the flags, now that there is a plan.
+func (r *run) check() error {
 	if err := r.checkTrace(r.simulates(r.rig)); err != nil {
 		return refuse(err)
 	}
 	if err := refuseMisfit(r.rig, r.plan.Budget()); err != nil && !r.Try {
 		return err
 	}
-	faults, err := r.plannedFaults()
-	if err != nil {
-		return err
-	}
+	faults, err := r.plannedFaults(r.rig, r.simulates(r.rig), r.plan.Solution().Len())
+	r.machine.Rehearse(faults)
+	return err
+}
+
+// execute connects to the machine, and carries out the plan.
+func (r *run) execute(untilSignal context.Context) (err error) {
 	for _, note := range slowedBy(r.rig, r.cores()) {
-		r.con.note("%s", note)
+		r.con.notice(note)
 	}
-
-	position := r.plan.Solution().From()
-	simulation, err := r.simulation()
-	if err != nil {
+	r.machine.Prepare(r.plan, 0)
+	if err := connect(untilSignal, r.machine); err != nil {
 		return err
 	}
-	if r.machine, err = r.connect(untilSignal, r.con, r.rig, simulation, &r.start); err != nil {
-		return err
-	}
-	// This is for the early returns and for panics. Closing twice does no harm.
-	defer func() { _ = r.machine.Close() }()
-	if r.machine.simulation == nil {
-		question := fmt.Sprintf("%s\n%s is about to move.\nDoes the set stand like this (%v), with hands clear?",
-			view.Towers(position.Stacks()), r.rig.Name, position)
-		if disc := r.start.Carrying.Disc; disc != 0 {
-			question = fmt.Sprintf("%s is about to move, and to feel for disc %d.\nAre hands clear?", r.rig.Name, disc)
-		}
-		if err := r.confirm(untilSignal, r.con, question); err != nil {
-			return err
-		}
-	}
-	defer r.rehearse(faults)()
-	r.loop = control.New(r.machine, r.machine.clock, r.plan, r.safety())
-	defer r.machine.buttons.Watch(r.loop.Stop, r.loop.Clear)()
-	return r.solve(untilSignal)
-}
-
-func (r *run) safety() control.Safety {
-	r.prompt = stopPrompt{con: r.con, asks: isTerminal(os.Stdin)}
-	simulated := r.machine.simulation != nil
-	return control.Safety{
-		Journal: r.store.journal, State: r.start,
-		Attended: r.prompt.asks || r.machine.buttons.HasStart() && !simulated,
-		Engaged:  r.machine.buttons.Engaged,
-		Notice:   r.con.notice,
-		Waiting: func() {
-			r.prompt.poll(r.loop)
-			if simulated && !r.Watch {
-				time.Sleep(2 * time.Millisecond) // A person lives in real time.
-			}
-		},
-	}
-}
-
-func (r *run) solve(untilSignal context.Context) (err error) {
 	finishTrace := func() error { return nil }
-	if r.Trace != "" {
-		if finishTrace, err = startTrace(r.Trace, r.machine.simulation.Machine, r.loop.Interrupt); err != nil {
-			return err
-		}
+	if simulation := r.machine.Simulation(); simulation == nil {
+		err = r.confirm(untilSignal, r.con, r.question())
+	} else if r.Trace != "" {
+		finishTrace, err = startTrace(r.Trace, simulation.Machine, r.machine.Interrupt)
 	}
-	if r.overrules {
-		if err := r.store.journal.SetAside(); err != nil {
-			return err
-		}
-	}
-	finishTable, err := r.keepTable()
 	if err != nil {
 		return err
 	}
-	defer onSignals(r.interrupt)()
+	release := onSignals(r.interrupt)
+	defer release()
 
-	// There is no move to finish during homing, so the first signal stops it.
-	// It comes before the views, since it may have a question.
-	if r.machine.simulation == nil {
-		r.con.note("homing")
-	}
-	if err = r.loop.Home(untilSignal); errors.As(err, new(badInputError)) {
+	err = r.solve(untilSignal)
+	if errors.As(err, new(badInputError)) {
 		return err
-	} else if err == nil {
-		err = fault.UntilPowerCut(r.drive)
-		r.machine.powerCut = errors.Is(err, fault.ErrPowerCut)
 	}
-
-	// Closing switches the tool off, so first note what it holds.
+	for _, f := range r.machine.PendingFaults() {
+		r.con.note("the run ended before the fault %v", f)
+	}
+	// Disconnecting switches the tool off, so first note what it holds.
 	result, err := r.result(err)
-	err = errors.Join(err, finishTrace(), r.machine.Close(), finishTable())
+	err = errors.Join(err, finishTrace(), r.machine.Disconnect())
 	if printErr := result.print(r.con, r.JSON); err == nil {
 		return printErr
 	}
 	return errors.Join(err, r.whatNext())
 }
 
+func (r *run) question() string {
+	if r.inDoubt != 0 {
+		return fmt.Sprintf("%s is about to move, and to feel for disc %d.\nAre hands clear?", r.rig.Name, r.inDoubt)
+	}
+	position := r.plan.Solution().From()
+	return fmt.Sprintf("%s\n%s%s is about to move.\nDoes the set stand like this (%v), with hands clear?",
+		view.Towers(position.Stacks()), r.remark, r.rig.Name, position)
+}
+
+func (r *run) solve(untilSignal context.Context) error {
+	if r.inDoubt == 0 {
+		if err := r.machine.Begin(r.discards); err != nil {
+			return err
+		}
+	}
+	// There is no move to finish during homing, so the first signal stops it.
+	// It comes before the views, since it may have a question.
+	if !r.simulates(r.rig) {
+		r.con.note("homing")
+	}
+	if err := r.machine.Home(untilSignal); err != nil {
+		return err
+	}
+	return r.playInView()
+}
+
+// awaitClear tells a person about a stop, and takes the word "go" as clearing it.
+func (r *run) awaitClear() bool {
+	simulated := r.simulates(r.rig)
+	if !r.atTerminal && (simulated || !r.machine.StartButtonCanClear()) {
+		return false
+	}
+	asks := r.atTerminal && !r.viewHasKeys
+	if stops := r.machine.Progress().Stops; r.toldOfStop != stops {
+		r.toldOfStop = stops
+		if asks {
+			r.con.note("stopped; release the stop button, and type go to go on, or Ctrl-C to end")
+		} else if !isTerminal(r.con.errs) {
+			r.con.note("stopped; release the stop button, and press the start button")
+		}
+	}
+	if asks {
+		if word, typed := r.con.typed(); typed && word == "go" {
+			if err := r.machine.Clear(); err != nil {
+				r.con.note("%v", err)
+			}
+		}
+	}
+	if simulated && !r.Watch {
+		time.Sleep(2 * time.Millisecond) // A person lives in real time.
+	}
+	return true
+}
+
 func (r *run) interrupt() {
-	if r.loop.Finishing() && r.machine.simulation != nil {
+	if r.machine.Finishing() && r.simulates(r.rig) {
 		// A dry run that is stuck on a full pipe has no outputs to make safe.
 		time.AfterFunc(2*time.Second, func() { os.Exit(exitFault) })
 	}
-	r.loop.Interrupt()
+	r.machine.Interrupt()
 }

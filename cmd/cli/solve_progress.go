@@ -9,11 +9,11 @@ import (
 	"hanoibot/internal/text/view"
 )
 
-// drive runs the loop to its end, and shows its progress.
-func (r *run) drive() (err error) {
-	var pace view.Pace = view.MachinePace{Clock: r.machine.clock, Loop: r.loop}
-	if r.Watch && r.machine.simulation != nil {
-		pace = view.NewPacer(r.machine.simulation.Clock)
+// playInView plays to the end, and shows the progress.
+func (r *run) playInView() (err error) {
+	var pace view.Pace = view.MachinePace{Clock: r.machine.Clock(), Controller: r.machine}
+	if r.Watch && r.machine.Simulation() != nil {
+		pace = view.NewPacer(r.machine.Simulation().Clock)
 	}
 	// With --json, standard output holds that object and nothing else.
 	watchOut, errs := r.con.out, r.con.errs
@@ -34,25 +34,25 @@ func (r *run) drive() (err error) {
 		showing.Go(func() {
 			if showErr = catchPanic(view); showErr != nil {
 				// Nobody can see the run or press its keys any more.
-				r.loop.Interrupt()
+				r.machine.Interrupt()
 			}
 		})
 	}
 
-	moved := func(control.Progress) {}
+	var moved func(control.Progress)
 	switch {
 	case r.Watch && isTerminal(watchOut):
-		r.prompt.asks = false // The view has the keyboard, and a key for it.
-		show(func() error { return view.Watch(watchOut, r.rig, r.plan, r.loop, pace, done) })
+		r.viewHasKeys = true
+		show(func() error { return view.Watch(watchOut, r.rig, r.plan, r.machine, pace, done) })
 	case r.Watch:
-		moved = view.MoveLines(watchOut, r.loop)
+		moved = view.MoveLines(watchOut, r.machine)
 	case isTerminal(errs):
 		show(func() error {
-			view.Bar(errs, func() int { return terminalWidth(errs) }, r.loop, done)
+			view.Bar(errs, func() int { return terminalWidth(errs) }, r.machine, done)
 			return nil
 		})
 	default:
 		moved = view.Lines(errs)
 	}
-	return r.loop.Run(context.Background(), moved)
+	return r.machine.Play(context.Background(), moved)
 }

@@ -31,18 +31,18 @@ type result struct {
 	stacks [3][]int
 }
 
-// result says how the run ended, given the loop's error, and adds to that error
+// result says how the run ended, given the controller's error, and adds to that error
 // whatever else the simulator found. On a simulated run every figure is the
 // simulator's, and none is control's.
 func (r *run) result(err error) (result, error) {
 	solution := r.plan.Solution()
-	res := result{ExpectedMoves: r.loop.Progress().Total, Retries: r.loop.Progress().Retries, Rig: r.rig.Name, Simulated: r.machine.simulation != nil}
+	res := result{ExpectedMoves: r.machine.Progress().Total, Retries: r.machine.Progress().Retries, Rig: r.rig.Name, Simulated: r.machine.Simulation() != nil}
 	var sound bool
 	if res.Simulated {
-		seen := r.machine.simulation.Machine.Report()
+		seen := r.machine.Simulation().Machine.Report()
 		res.Moves, res.SolveS, res.stacks, res.HeldDisc = seen.Moves, seen.SolveS, seen.Stacks, seen.Held
 		res.FallenDiscs, sound = seen.Lying, seen.Crash == nil
-		if hardware := r.machine.simulation.Hardware; hardware != nil {
+		if hardware := r.machine.Simulation().Hardware; hardware != nil {
 			if breaches := hardware.Breaches(); len(breaches) > 0 {
 				r.con.note("an emulated part was mistreated: %s", breaches[0])
 			}
@@ -52,9 +52,9 @@ func (r *run) result(err error) (result, error) {
 			err = errors.Join(err, slipped(seen))
 		}
 	} else {
-		p := r.loop.Progress()
+		p := r.machine.Progress()
 		res.Moves, res.SolveS, res.stacks, res.HeldDisc = p.Moves, p.Solve.Seconds(), p.Position.Stacks(), p.Held
-		sound = r.loop.State().Suspect == ""
+		sound = r.machine.State().Suspect == ""
 		for peg, stack := range res.stacks {
 			res.stacks[peg] = slices.DeleteFunc(stack, func(disc int) bool { return disc == res.HeldDisc })
 		}
@@ -101,15 +101,15 @@ func slipped(seen sim.Report) error {
 
 // whatNext tells a person how to go on after a run that ended early.
 func (r *run) whatNext() error {
-	state, text := r.loop.State(), ""
-	if r.store.journal == nil {
+	state, text := r.machine.State(), ""
+	if trust, _ := r.machine.Trust(); trust != control.Trusted {
 		return nil
 	}
 	if state.Stopped {
 		text = "The stop holds until someone clears it, when a run asks or with: " + r.commandLine("clear") + "\n"
 	}
-	switch _, question := control.Resume(state, r.plan, r.capabilities()); {
-	case question != control.NoQuestion:
+	switch {
+	case r.machine.NeedsALook():
 		text += "Now " + state.Doubt() + "\n" + r.remedyText(state)
 	case state.Carrying.Disc != 0:
 		text += "Now " + state.Doubt() + "\nThe machine will feel for it; go on with: " + r.resumeLine()
@@ -118,8 +118,5 @@ func (r *run) whatNext() error {
 	default:
 		text += "Every disc is where the journal says; go on with: " + r.resumeLine()
 	}
-	if s := r.machine.simulation; s != nil {
-		text += tableText(new(s.Machine.Snapshot()))
-	}
-	return errors.New(text)
+	return errors.New(text + tableText(r.machine))
 }

@@ -1,16 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
+	"hanoibot/driver"
+
 	"hanoibot/driver/servo"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
-	"hanoibot/internal/control/journal"
 	"hanoibot/internal/setup/teach"
 )
 
@@ -37,10 +39,8 @@ func (f machineFlags) teachLine(servos bool) string {
 type teaching struct {
 	teachCommand
 	*teach.Lesson
-	con   *console
-	store *store
-	// end is how the stop button ends the lesson.
-	end context.CancelCauseFunc
+	con     *console
+	machine *control.Controller
 }
 
 func (c *teachCommand) Run(con *console) error {
@@ -62,28 +62,22 @@ func (c *teachCommand) Run(con *console) error {
 	case !isTerminal(os.Stdin) || !isTerminal(con.errs):
 		return refuse(errors.New("teach takes keys from a person, and this is not a terminal; run it at one, or over ssh -t"))
 	}
-	t := &teaching{teachCommand: *c, Lesson: lesson, con: con}
-	if t.store, err = c.openStore(rig); err != nil {
-		return err
-	}
-	defer t.store.close()
-	if t.store.last.Stopped {
-		return fmt.Errorf("%w; see that it is safe, and run: %s", control.ErrLatched, c.commandLine("clear"))
-	}
-	untilSignal, release := untilSignal()
-	defer release()
-	ctx, end := context.WithCancelCause(untilSignal)
-	defer end(nil)
-	t.end = end
-
-	err = catchPanic(func() error { return t.lessons(ctx) })
-	if cause := context.Cause(ctx); errors.Is(cause, control.ErrLatched) {
-		err = errors.Join(fmt.Errorf("%w; see that it is safe, and run: %s", cause, c.commandLine("clear")), t.store.latch(wholeTower(rig)))
-	}
-	return t.save(err)
+	return c.controlIfClear(con, rig, func(ctx context.Context, machine *control.Controller) error {
+		t := &teaching{teachCommand: *c, Lesson: lesson, con: con, machine: machine}
+		// A tool that still has a disc from the last simulated run keeps it, as a real one would.
+		if table, _ := machine.Table(); table == nil || table.Stuck == 0 {
+			machine.LayOut(t.Stacks())
+		}
+		// What was taught is kept even after a panic, once the machine is safe.
+		err := catchPanic(func() error { return t.teach(ctx) })
+		if offErr := machine.Disconnect(); offErr != nil {
+			return t.save(errors.Join(err, offErr), false)
+		}
+		return t.save(err, err == teach.ErrQuit) //nolint:errorlint // Quitting is a fault if one is joined to it.
+	})
 }
 
-func (t *teaching) lessons(ctx context.Context) error {
+func (t *teaching) teach(ctx context.Context) error {
 	rig := t.Rig
 	if t.Servos {
 		return t.withServosOff(ctx, "The servos are about to go limp.\nIs the set off the machine, and any arm supported?", t.Calibrate)
@@ -93,36 +87,29 @@ func (t *teaching) lessons(ctx context.Context) error {
 		if err := t.withServosOff(ctx, "The servos are about to go limp.\nAre you holding the arm?", t.Lead); err != nil {
 			return err
 		}
+		t.machine.LayOut(t.Stacks())
 		question = "For the rehearsal the arm moves by itself.\nIs it back at its rest, with hands clear?"
 	} else if teach.HasServos(rig) {
 		question = "Pegs are only as right as the servos: calibrate those first, with --servos.\n" + question
 	}
 
-	state := t.store.fresh()
-	state.Parked = state.Parked && !t.ByHand
-	m, err := t.open(ctx, t.con, rig, t.Stacks(), &state)
-	if err != nil {
+	if err := connect(ctx, t.machine); err != nil {
 		return err
 	}
-	defer func() { _ = m.Close() }() // for the early returns, and a panic
 	if err := t.begin(ctx, question); err != nil {
 		return err
 	}
-	defer m.buttons.Watch(func() { t.end(control.ErrLatched) }, func() {})()
-	if err := m.Home(ctx); err != nil {
-		return fmt.Errorf("homing: %w", err)
+	if err := t.machine.Home(ctx); err != nil {
+		return err
 	}
-	err = teach.OnTerminal(ctx, t.con.errs, m.simulation != nil, func(ctx context.Context, screen teach.Console) error {
-		return t.Jog(ctx, screen, m.Driver, m.clock, m.simulation)
+	return t.onTerminal(ctx, func(ctx context.Context, screen teach.Console, d driver.Driver) error {
+		return t.Jog(ctx, screen, d, t.machine.Clock(), t.machine.Simulation())
 	})
-	return errors.Join(err, m.Close())
 }
 
 // begin asks before anything moves, and has the journal forget what will no longer be so.
 func (t *teaching) begin(ctx context.Context, question string) error {
-	s := t.store
-	unfinished := s.ours() && !s.last.Finished()
-	if unfinished {
+	if !t.machine.State().Finished() {
 		question = "The journal holds an unfinished run, whose position teaching will lose.\n" + question
 	}
 	if !t.simulates(t.Rig) {
@@ -130,20 +117,20 @@ func (t *teaching) begin(ctx context.Context, question string) error {
 			return err
 		}
 	}
-	if !s.ours() {
-		return nil
-	}
-	if s.last.Parked = false; unfinished {
-		s.last.Suspect = "the discs were moved by hand for hanoi teach"
-	}
-	return s.journal.Write(s.last)
+	return t.machine.Distrust("the discs were moved by hand for hanoi teach")
 }
 
-// startJournal follows a rig whose pegs have been saved. The old journal names
-// the old pegs, so a run would take it for another rig's.
-func (t *teaching) startJournal() error {
-	s := t.store
-	if t.Servos || !s.found || s.last.Rig.Name != s.rig.Name {
+func (t *teaching) onTerminal(ctx context.Context, steps func(context.Context, teach.Console, driver.Driver) error) error {
+	return t.machine.ByHand(ctx, func(ctx context.Context, d driver.Driver) error {
+		return teach.OnTerminal(ctx, t.con.errs, t.simulates(t.Rig), func(ctx context.Context, screen teach.Console) error {
+			return steps(ctx, screen, d)
+		})
+	})
+}
+
+// followSavedPegs keeps the journal this rig's, now that its pegs have moved.
+func (t *teaching) followSavedPegs() error {
+	if trust, _ := t.machine.Trust(); t.Servos || trust == control.OtherRigs && t.machine.Found().Rig.Name != t.machine.State().Rig.Name {
 		return nil
 	}
 	rig, err := t.File().Edited(t.Changes())
@@ -151,41 +138,32 @@ func (t *teaching) startJournal() error {
 		return err
 	}
 	rig.Name = t.Rig.Name
-	return s.journal.Write(journal.State{Rig: journal.Identify(rig, t.simulates(rig)), Position: wholeTower(rig), Goal: wholeTower(rig), Board: s.last.Board})
+	return t.machine.Retaught(rig)
 }
 
-// withServosOff runs a lesson on the servos alone, without the rig's driver.
-func (t *teaching) withServosOff(ctx context.Context, question string, lesson func(context.Context, teach.Console, *servo.Manual, *assemble.Simulation) error) error {
-	rig := t.Rig
+// withServosOff works the servos alone, without the rig's driver.
+func (t *teaching) withServosOff(ctx context.Context, question string, steps func(context.Context, teach.Console, *servo.Manual, *assemble.Simulation) error) error {
 	if err := t.begin(ctx, question); err != nil {
 		return err
 	}
-	h, simulation, err := t.bareHost(t.con, rig, t.Stacks(), t.store)
+	servos, err := t.machine.ConnectServos(ctx)
+	if err != nil {
+		return fmt.Errorf("%s: %w", t.Rig.Source, err)
+	}
+	err = t.onTerminal(ctx, func(ctx context.Context, screen teach.Console, _ driver.Driver) error {
+		return steps(ctx, screen, servos, t.machine.Simulation())
+	})
 	if err != nil {
 		return err
 	}
-	manual, closeAll, err := assemble.OpenManual(ctx, rig, h)
-	if err != nil {
-		return fmt.Errorf("%s: %w", rig.Source, err)
-	}
-	defer func() { _ = closeAll() }() // for the early return, and a panic
-	buttons, err := assemble.OpenButtons(rig, h)
-	if err != nil {
-		return fmt.Errorf("%s: %w", rig.Source, err)
-	}
-	defer buttons.Watch(func() { t.end(control.ErrLatched) }, func() {})()
-	err = teach.OnTerminal(ctx, t.con.errs, simulation != nil, func(ctx context.Context, screen teach.Console) error {
-		return lesson(ctx, screen, manual, simulation)
-	})
-	return errors.Join(err, closeAll())
+	return t.machine.Disconnect()
 }
 
 // save updates the rig after a lesson that went well. After any other, what was taught goes beside it.
-func (t *teaching) save(err error) error {
+func (t *teaching) save(err error, quit bool) error {
 	changes, file := t.Changes(), t.File()
 	if len(changes) == 0 {
-		// Quitting is no fault, unless a fault is joined to it.
-		if err != nil && err.Error() != teach.ErrQuit.Error() {
+		if err != nil && !quit {
 			return err
 		}
 		_, err = fmt.Fprintf(t.con.out, "Nothing was taught, and %s is as it was.\n", t.Rig.Source)
@@ -204,15 +182,15 @@ func (t *teaching) save(err error) error {
 			next = t.teachLine(false)
 		}
 		fmt.Fprintf(&report, "Saved %s.\n%s", t.Rig.Source, nextStep(t.teachCommand.Rig, next))
-		err = t.startJournal()
+		err = t.followSavedPegs()
 	} else if path, besideErr := file.SaveBeside(changes); besideErr == nil {
 		err = fmt.Errorf("%w\n%s is not updated; what was taught is in %q", err, t.Rig.Source, path)
 	} else {
 		err = fmt.Errorf("%w\nnothing could be saved (%w); copy the figures above into the rig", err, besideErr)
 	}
 	_, printErr := fmt.Fprint(t.con.out, report.String())
-	if err != nil {
-		return errors.New(err.Error()) // The machine has moved, so this is no longer bad input.
+	if errors.As(err, new(badInputError)) {
+		return struct{ error }{err} // The machine has moved, so this must no longer pass for bad input.
 	}
-	return printErr
+	return cmp.Or(err, printErr)
 }

@@ -134,3 +134,21 @@ func TestInitAsks(t *testing.T) {
 	s.expect("is left as it is")
 	exitsWith(t, s.program, exitBadInput)
 }
+
+func TestTeachMovesOnlyWhenARunCould(t *testing.T) {
+	t.Parallel()
+	text := strings.Replace(string(rigtest.Must(configs.PresetText("stepdir"))), "chip =", "retries = 0\nsensor = { kind = \"gpio\", pin = 10 }\nchip =", 1)
+	state := t.TempDir()
+	flags := []string{"-c", saveFile(t, "mine.toml", []byte(text)), "--sim", "--state", state}
+	hanoi(t, exitFault, append([]string{"run", "-n", "1", "--fault", "sticking-disc@1"}, flags...)...)
+	s := onTerminal(t, append([]string{"teach"}, flags...)...)
+	s.expect("there is a disc on the tool")
+	exitsWith(t, s.program, exitFault)
+
+	if err := os.WriteFile(filepath.Join(state, "journal"), []byte("nonsense\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s = onTerminal(t, append([]string{"teach"}, flags...)...)
+	s.expect("may have been stopped")
+	exitsWith(t, s.program, exitFault)
+}

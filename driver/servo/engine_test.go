@@ -204,11 +204,11 @@ func TestAnInterruptedRunParks(t *testing.T) {
 	eachPreset(t, func(t *testing.T, rig *configs.Rig) {
 		for moves := range uint64(6) {
 			b := newBench(t, rig)
-			d := rigtest.Must(b.Open(t.Context(), rig))
-			loop := control.New(d, b.Clock, rigtest.Must(planner.New(rig, d.Capabilities(), rigtest.Towers(3), planner.Options{})), control.Safety{})
-			err := loop.Run(t.Context(), func(p control.Progress) {
+			caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
+			machine := control.New(control.Simulated(rig, b.Simulation))
+			err := machine.Solve(t.Context(), rigtest.Must(planner.New(rig, caps, rigtest.Towers(3), planner.Options{})), func(p control.Progress) {
 				if p.Moves == moves+1 {
-					loop.Interrupt()
+					machine.Interrupt()
 				}
 			})
 			if !errors.Is(err, control.ErrInterrupted) {

@@ -8,7 +8,9 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/host"
 	"hanoibot/internal/control"
+	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 )
@@ -27,19 +29,22 @@ func rehomingRigs() map[string]*configs.Rig {
 	}
 }
 
-// run solves three discs, and returns what the control loop said on the way.
-func (b *bench) run(moved func(control.Progress)) (notices []string, err error) {
-	plan := rigtest.Must(planner.New(b.Rig, b.Driver.Capabilities(), rigtest.Towers(3), planner.Options{}))
-	safety := control.Safety{Notice: func(text string) { notices = append(notices, text) }}
-	err = control.New(b.Driver, b.Clock, plan, safety).Run(b.T.Context(), moved)
+// run solves three discs, and returns what the controller said on the way.
+func (b *bench) run() (notices []string, err error) {
+	caps, _ := assemble.Capabilities(b.Rig, assemble.SimulatedCores)
+	plan := rigtest.Must(planner.New(b.Rig, caps, rigtest.Towers(3), planner.Options{}))
+	// The emulators pass for hardware, so that the driver's own findings show, and not the simulator's.
+	config := control.Config{Rig: b.Rig, Hardware: func() host.Host { return b.Host }}
+	config.Notice = func(text string) { notices = append(notices, text) }
+	err = control.New(config).Solve(b.T.Context(), plan, nil)
 	return notices, err
 }
 
 func TestRehomingFindsNothingOnASoundMachine(t *testing.T) {
 	for name, rig := range rehomingRigs() {
 		t.Run(name, func(t *testing.T) {
-			b := simulate(t, rig).open()
-			notices, err := b.run(func(control.Progress) {})
+			b := simulate(t, rig)
+			notices, err := b.run()
 			if err != nil || len(notices) > 0 {
 				t.Error(err, notices)
 			}
@@ -79,7 +84,7 @@ func TestRehomingReportsAStall(t *testing.T) {
 	weak := rigWith("stepdir", func(rig *configs.Rig) { rig.Machine.X.SpeedMMPerS = 200 })
 	b := simulate(t, weak)
 	b.Rig = rigWith("stepdir", rehoming)
-	_, err := b.open().run(func(control.Progress) {})
+	_, err := b.run()
 	if len(b.Machine.Report().Slips) == 0 {
 		t.Fatal("no steps were lost")
 	}

@@ -28,7 +28,9 @@ func Computer(ctx context.Context, folder string) ([]Figure, error) {
 		err = os.MkdirAll(folder, 0o700)
 	}
 	if err == nil {
-		err = withJournal(folder, func(j *journal.Journal) error {
+		err = withFolder(folder, func(scratch *journal.Folder) error {
+			j := journal.New(scratch)
+			defer func() { _ = j.Close() }() // Each record has been waited for.
 			state := journal.State{Position: tower(10).From(), Goal: tower(10).To()}
 			// The first record also makes the file.
 			err := j.Write(state)

@@ -132,16 +132,19 @@ func longestGap(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	d := &timed{Driver: s.Machine.Driver(), clock: s.Clock}
-	err = withJournal("", func(j *journal.Journal) error {
-		j.Background = true
-		return control.New(d, s.Clock, plan, control.Safety{Journal: j}).Run(ctx, func(control.Progress) {})
+	d, config := &timed{clock: s.Clock}, control.Simulated(rig, s)
+	config.Wrap = func(inner driver.Driver) driver.Driver { d.Driver = inner; return d }
+	err = withFolder("", func(folder *journal.Folder) error {
+		config.Folder = folder
+		machine := control.New(config)
+		machine.LeaveTableAlone() // Hardware has none to save.
+		return errors.Join(machine.Solve(ctx, plan, nil), machine.Close())
 	})
 	return d.longest, err
 }
 
-// withJournal lends a journal in a new folder under parent, or else among the temporary files.
-func withJournal(parent string, use func(*journal.Journal) error) error {
+// withFolder lends a new state folder under parent, or else among the temporary files.
+func withFolder(parent string, use func(*journal.Folder) error) error {
 	path, err := os.MkdirTemp(parent, "hanoi-bench-")
 	if err != nil {
 		return err
@@ -152,8 +155,7 @@ func withJournal(parent string, use func(*journal.Journal) error) error {
 		return err
 	}
 	defer folder.Unlock()
-	j := journal.New(folder)
-	return errors.Join(use(j), j.Close())
+	return use(folder)
 }
 
 // timed makes each command take its real time, and notes the gaps between them.

@@ -107,23 +107,20 @@ func solveS(ctx context.Context, rig *configs.Rig, solution *puzzle.Solution, op
 	if err != nil {
 		return 0, err
 	}
-	d, err := s.Open(ctx, rig)
+	caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
+	plan, err := planner.New(rig, caps, solution, options)
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = d.Close() }() // The simulator's verdict has been taken by then.
-	plan, err := planner.New(rig, d.Capabilities(), solution, options)
-	if err != nil {
-		return 0, err
-	}
-	loop := control.New(d, s.Clock, plan, control.Safety{})
-	if err := loop.Home(ctx); err != nil {
+	machine := control.New(control.Simulated(rig, s))
+	defer func() { _ = machine.Close() }() // The simulator's verdict has been taken by then.
+	if err := machine.Start(ctx, plan); err != nil {
 		return 0, err
 	}
 	if watch != nil {
 		watch(s)
 	}
-	if err := loop.Run(ctx, func(control.Progress) {}); err != nil {
+	if err := machine.Play(ctx, nil); err != nil {
 		return 0, err
 	}
 	return judge(s.Machine.Report(), solution)

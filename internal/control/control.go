@@ -1,177 +1,166 @@
-// Package control runs a plan on a driver, and keeps track of where the discs are.
+// Package control owns a machine. Nothing else opens a driver, reads or writes
+// the journal, or watches the stop button, so what is true here is true of
+// every command and of the show.
 //
-// After any fault it either knows where every disc is, or says what a person
-// has to look at. It never guesses.
+// After any fault a [Controller] either knows where every disc is, or says what
+// has to be looked at. It never guesses. It has three states, each with its own
+// transitions: the machine's [Stage], the [Stop] that is latched, and the
+// [Trust] that the journal deserves.
 package control
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/host"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/fault"
 	"hanoibot/internal/control/journal"
-	"hanoibot/planner"
-	"hanoibot/planner/puzzle"
 )
 
-// ErrInterrupted ends a run that was asked to finish early. The discs are all
-// on their pegs, and the machine is parked.
-var ErrInterrupted = errors.New("the run was interrupted")
+// Config is what a controller is made from. Only Rig is required.
+type Config struct {
+	Rig *configs.Rig
+	// Simulate builds a simulated machine with the discs in these stacks. It is nil on hardware.
+	Simulate func(stacks [3][]int) (*assemble.Simulation, error)
+	// Watched says that a simulation runs in real time, so that a kill may come in mid-stroke.
+	Watched bool
+	// Folder keeps the journal and the simulated table. Without one, nothing outlasts the controller.
+	Folder *journal.Folder
+	// Watchdog says that someone will call [Controller.Progressed].
+	Watchdog bool
 
-// Progress is how far a run has come.
-type Progress struct {
-	// Command is under way since Started. It is zero while the machine homes.
-	// Its Number counts from the start of the run.
-	Command planner.Command
-	Started time.Duration
-	// Joints is where the machine stood then.
-	Joints driver.Joints
-
-	// Moves have been completed, and have led to Position. Total is those and the fewest left.
-	Moves, Total uint64
-	Position     puzzle.Position
-	// Held is the disc that is off its peg, or may be, or 0. Position still
-	// shows it on the peg that it came from.
-	Held int
-	// Solve runs from the first grip to the end of the last completed release.
-	Solve time.Duration
-	// LeftS is the expected time from the last move to the end of the last release.
-	LeftS float64
-
-	Retries, Stops uint64
-	// Stopped says that the machine waits for a person to clear a stop.
-	Stopped bool
-	// Probing says that Command feels for a disc in doubt, and is no part of a move.
-	Probing bool
-}
-
-// Safety is what guards a run. The zero value guards nothing, and suits a dry run.
-type Safety struct {
-	// Journal may be nil.
-	Journal *journal.Journal
-	// State is where the run starts. Its Position and Goal are taken from the plan.
-	State journal.State
-
-	// Attended says that someone can clear a stop, so the run waits for that.
-	Attended bool
-	// Engaged reports whether the stop button is still down. It may be nil.
-	Engaged func() bool
-	// Waiting, if set, is called every few milliseconds while a stop waits to be cleared.
-	Waiting func()
-	// Notice, if set, is told what does not end the run.
+	// Ask has a person do something at real hardware, and returns nil once they have.
+	Ask func(ctx context.Context, request string) error
+	// Notice is told what does not end the work. It may be called from any goroutine.
 	Notice func(text string)
-	// Changed, if set, is told of each new Progress. The machine waits for it.
+	// Changed is told of each new Progress. The machine waits for it.
 	Changed func(Progress)
+	// StopChanged is told when a stop latches or is cleared, from any goroutine. It must not wait.
+	StopChanged func()
+	// AwaitClear is called every few milliseconds while a stop holds up the work, and
+	// says whether someone is there to clear it. Without it, a stop ends the work.
+	AwaitClear func() bool
+
+	// Disk stands in for Folder, and is written only when a record is waited for, which is exactly repeatable.
+	Disk journal.Disk
+	// Hardware stands in for this computer.
+	Hardware func() host.Host
+	// Wrap is put round each driver that is opened.
+	Wrap func(driver.Driver) driver.Driver
 }
 
-// Loop is one run. Home, Run and State belong to one goroutine, and its other
-// methods may be called from any.
-type Loop struct {
-	driver driver.Driver
-	clock  driver.Clock
-	plan   *planner.Plan
-	safety Safety
+// Simulated is the Config for a rig on a simulation that has been built already.
+func Simulated(rig *configs.Rig, s *assemble.Simulation) Config {
+	return Config{Rig: rig, Simulate: func([3][]int) (*assemble.Simulation, error) { return s, nil }}
+}
 
-	// state and p are the running goroutine's own.
-	state        journal.State
-	p            Progress
-	begun, homed bool
-	yielding     bool
-	homedAtMove  uint64
-	timing       timing
-	// rest is where the last stroke ended, as planned.
-	rest driver.Joints
+// Stage is where the machine is in its life.
+type Stage string
+
+const (
+	// Off has no driver open, so the tool and the motors are off.
+	Off Stage = "off"
+	// Connected is at rest, and has not been homed.
+	Connected Stage = "connected"
+	// Ready is at rest at known joints, with an empty tool.
+	Ready Stage = "ready"
+	// Working is homing, playing, parking, or being worked by a person.
+	Working Stage = "working"
+	// Held has been stopped in its work, and waits for that to be cleared.
+	Held Stage = "held"
+	// Failed has had its work end early, and can only be switched off.
+	Failed Stage = "failed"
+)
+
+// transitions lists the stages that may follow each. Any may also go to Off.
+var transitions = map[Stage][]Stage{
+	Off:       {Connected},
+	Connected: {Working},
+	Ready:     {Working},
+	Working:   {Held, Connected, Ready, Failed},
+	Held:      {Working},
+}
+
+// Controller is one machine's life. Its methods belong to one goroutine, to
+// which the real clock ties itself, unless they say that any may call them.
+type Controller struct {
+	config  Config
+	latch   latch
+	records records
+	table   table
+
+	// host is the computer or its emulation, once it has been reached, and simulation is nil on hardware.
+	host       *host.Host
+	simulation *assemble.Simulation
+	rehearsal  fault.Rehearsal
+	buttons    atomic.Pointer[assemble.Buttons]
+	unwatch    func()
+	watchdog   watchdog
+
+	// located is the rig with the port that its board was last found on.
+	located *configs.Rig
+	driver  driver.Driver
+	// switchOff closes whatever is open, and is nil while the stage is Off.
+	switchOff func() error
+	// reached says that this controller has switched the tool off, or has tried to.
+	reached, powerCut bool
+
+	// rest is where the last stroke ended, as planned, if homed is true.
+	rest                        driver.Joints
+	homed                       bool
+	movesMade, movesSinceHoming uint64
 	// toolOnSince is when the tool was last told to grip.
 	toolOnSince time.Duration
+	run
 
-	finishing, paused, latched, clearWanted, clearTried atomic.Bool
+	finishing, paused atomic.Bool
 
-	mu        sync.Mutex
+	mu    sync.Mutex
+	stage Stage
+	// abandoned says that a person has given the position while the machine was Held.
+	abandoned bool
 	published Progress
-	// cancelClear catches a stop that comes just as the driver forgets the last one.
-	cancelClear context.CancelFunc
 }
 
-// New prepares a run. Nothing moves before Home or Run.
-func New(d driver.Driver, clock driver.Clock, plan *planner.Plan, safety Safety) *Loop {
-	solution := plan.Solution()
-	l := &Loop{driver: d, clock: clock, plan: plan, safety: safety, state: safety.State}
-	l.state.Position, l.state.Goal = solution.From(), solution.To()
-	l.p = Progress{Position: solution.From(), Total: solution.Len(), LeftS: plan.SolveS()}
-	l.publish()
-	if l.state.Stopped {
-		l.Stop()
-	}
-	return l
+// New reads the journal, and leaves the machine alone.
+func New(config Config) *Controller {
+	c := &Controller{config: config, stage: Off, located: config.Rig}
+	c.records.read(config, &c.latch)
+	c.readTable()
+	return c
 }
 
-// Progress says how far the run has come.
-func (l *Loop) Progress() Progress {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.published
+// CheckFolder keeps a simulation away from a real machine's stop, which it could otherwise clear.
+func (c *Controller) CheckFolder() error {
+	found := c.Found()
+	if trust, _ := c.Trust(); trust == OtherRigs && found.Stopped && c.config.Simulate != nil && !found.Rig.Simulated() {
+		return fmt.Errorf("the journal is that of a real machine, %q, which is stopped; give the simulation another folder with --state", found.Rig.Name)
+	}
+	return nil
 }
 
-// State is what is known about the discs.
-func (l *Loop) State() journal.State { return l.state }
-
-// Interrupt ends the run. The first call lets it finish the move and park, and
-// a second brakes at once.
-func (l *Loop) Interrupt() {
-	if l.finishing.Swap(true) {
-		l.brake()
-	}
+// Stage may be called from any goroutine.
+func (c *Controller) Stage() Stage {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stage
 }
 
-// Finishing reports whether the run has been interrupted.
-func (l *Loop) Finishing() bool { return l.finishing.Load() }
-
-// SetPaused has the run wait after the move that it is making, or go on.
-func (l *Loop) SetPaused(paused bool) { l.paused.Store(paused) }
-
-// Home records that the run has begun, and homes the machine.
-func (l *Loop) Home(ctx context.Context) error {
-	if err := l.begin(); err != nil {
-		return err
+func (c *Controller) enter(next Stage) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if next != Off && !slices.Contains(transitions[c.stage], next) {
+		panic(fmt.Sprintf("a machine that is %s cannot become %s", c.stage, next))
 	}
-	return l.conclude(l.home(ctx))
-}
-
-func (l *Loop) begin() error {
-	if l.begun {
-		return nil
-	}
-	l.begun, l.state.Parked = true, false
-	return l.record()
-}
-
-// Run makes the fewest moves to the plan's goal and parks, after homing unless
-// Home has. It calls moved after each move.
-func (l *Loop) Run(ctx context.Context, moved func(Progress)) error {
-	if err := l.begin(); err != nil {
-		return err
-	}
-	if !l.homed {
-		if err := l.Home(ctx); err != nil {
-			return err
-		}
-	}
-	for {
-		err := l.settleDoubt(ctx)
-		if err == nil {
-			err = l.play(ctx, moved)
-		}
-		if errors.Is(err, errHomeAgain) {
-			if err = l.home(ctx); err == nil {
-				continue
-			}
-		}
-		return l.conclude(err)
-	}
+	c.stage = next
 }
 
 // collision is an error that says that the machine ran into something.
@@ -180,54 +169,92 @@ type collision interface {
 	Collision()
 }
 
-// conclude records whatever the last record does not yet say, and passes err on.
-func (l *Loop) conclude(err error) error {
-	if crash, ok := errors.AsType[collision](err); ok {
-		l.state.Suspect = crash.Error()
+// work is the one way in which the machine moves. It stores that the machine
+// has left its place, does the job, and stores how that ended.
+func (c *Controller) work(job func() error) error {
+	if err := c.records.unreadable(); err != nil {
+		return err
 	}
-	// A stop that came after the last command latches all the same.
-	l.state.Stopped = l.latched.Load()
-	if err == nil && !l.state.Stopped && !l.state.Parked {
-		return l.recorded()
-	}
-	if recordErr := l.record(); recordErr != nil && !errors.Is(err, recordErr) {
-		return errors.Join(err, recordErr)
+	c.enter(Working)
+	c.keepTable()
+	err := fault.UntilPowerCut(func() error {
+		if err := c.records.store(leftItsPlace); err != nil {
+			return err
+		}
+		err := job()
+		if crash, ok := errors.AsType[collision](err); ok {
+			c.records.change(suspect(crash.Error()))
+		}
+		// A stop that came after the last command is stored all the same.
+		switch storeErr := c.records.store(); {
+		case storeErr == nil || errors.Is(err, journal.ErrNotStored):
+			return err
+		case errors.Is(err, ErrYielded):
+			return storeErr
+		default:
+			return errors.Join(err, storeErr)
+		}
+	})
+	switch {
+	case errors.Is(err, fault.ErrPowerCut):
+		c.losePower()
+	case err != nil && !errors.Is(err, ErrYielded):
+		c.enter(Failed)
+	case c.homed:
+		c.enter(Ready)
+	default:
+		c.enter(Connected)
 	}
 	return err
 }
 
-// beginRecord has the state written while the machine goes on.
-func (l *Loop) beginRecord() {
-	if l.safety.Journal != nil {
-		l.safety.Journal.Begin(l.state)
+// ByHand lets a person work the machine, as in doctor and teach. The job's context
+// ends with a stop. Its driver is nil unless the machine was opened by Connect.
+func (c *Controller) ByHand(ctx context.Context, job func(context.Context, driver.Driver) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c.latch.alsoCancel(cancel)
+	if err := c.MayMove(); err != nil {
+		return err
 	}
+	c.homed = false // The person leaves it anywhere.
+	return c.work(func() error {
+		err := job(ctx, c.driver)
+		if c.Stopped() {
+			return ErrLatched
+		}
+		return err
+	})
 }
 
-// recorded returns once every record is on the disk.
-func (l *Loop) recorded() error {
-	if l.safety.Journal == nil {
-		return nil
+// Idle lets time pass with the machine at rest, and carries out a Clear.
+func (c *Controller) Idle(ctx context.Context, d time.Duration) error {
+	err := c.CarryOutClear(ctx)
+	if c.records.lacksStop() {
+		err = errors.Join(err, c.records.store())
 	}
-	return l.safety.Journal.Wait()
+	c.Sleep(d)
+	return err
 }
 
-func (l *Loop) record() error {
-	l.beginRecord()
-	return l.recorded()
-}
-
-func (l *Loop) publish() {
-	l.p.Position, l.p.Held = l.state.Position, l.state.Carrying.Disc
-	l.mu.Lock()
-	l.published = l.p
-	l.mu.Unlock()
-	if l.safety.Changed != nil {
-		l.safety.Changed(l.p)
+// Close switches the machine off, and stores what is left to store.
+// A tool that a killed program has left on is switched off too.
+func (c *Controller) Close() error {
+	if c.mayHoldADisc() {
+		c.SwitchToolOff()
 	}
+	err := errors.Join(c.leaveHost(), c.saveTable())
+	if !c.powerCut {
+		if c.records.lacksStop() {
+			err = errors.Join(err, c.records.store())
+		}
+		c.records.close()
+	}
+	return err
 }
 
-func (l *Loop) notice(format string, args ...any) {
-	if l.safety.Notice != nil {
-		l.safety.Notice(fmt.Sprintf(format, args...))
+func (c *Controller) notice(format string, args ...any) {
+	if c.config.Notice != nil {
+		c.config.Notice(fmt.Sprintf(format, args...))
 	}
 }

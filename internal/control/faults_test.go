@@ -25,8 +25,10 @@ type bench struct {
 	t      *testing.T
 	rig    *configs.Rig
 	disk   memdisk.Disk
-	safety control.Safety
-	loop   *control.Loop
+	config control.Config
+	// left is what an earlier run has left in the journal.
+	left func(*journal.State)
+	c    *control.Controller
 	// onCommand is told of each command before it is sent.
 	onCommand func(planner.Command)
 	notices   []string
@@ -42,8 +44,8 @@ func newBench(t *testing.T, changes ...func(*configs.Driver)) *bench {
 	}
 	b.Simulation = rigtest.Must(assemble.Simulate(b.rig, [3][]int{{2, 1}}))
 	var last planner.CommandKind
-	b.safety = control.Safety{
-		Journal: journal.New(&b.disk), Attended: true,
+	b.config = control.Config{
+		Rig: b.rig, Simulate: control.Simulated(b.rig, b.Simulation).Simulate, Disk: &b.disk, AwaitClear: func() bool { return true },
 		Notice: func(text string) { b.notices = append(b.notices, text) },
 		Changed: func(p control.Progress) {
 			if p.Command.Kind != last {
@@ -57,13 +59,24 @@ func newBench(t *testing.T, changes ...func(*configs.Driver)) *bench {
 }
 
 func (b *bench) run() error {
-	d := rigtest.Must(b.Open(b.t.Context(), b.rig))
-	buttons := rigtest.Must(assemble.OpenButtons(b.rig, b.Host))
-	b.safety.Engaged = buttons.Engaged
-	plan := rigtest.Must(planner.New(b.rig, d.Capabilities(), rigtest.Towers(2), planner.Options{}))
-	b.loop = control.New(d, b.Clock, plan, b.safety)
-	defer buttons.Watch(b.loop.Stop, b.loop.Clear)()
-	return b.loop.Run(b.t.Context(), func(control.Progress) {})
+	solution := rigtest.Towers(2)
+	caps, _ := assemble.Capabilities(b.rig, assemble.SimulatedCores)
+	plan := rigtest.Must(planner.New(b.rig, caps, solution, planner.Options{}))
+	if b.left == nil {
+		b.c = control.New(b.config)
+		return b.c.Solve(b.t.Context(), plan, nil)
+	}
+	state := journal.State{Rig: journal.Identify(b.rig, true), Position: solution.From(), Goal: solution.To()}
+	b.left(&state)
+	if err := journal.New(&b.disk).Write(state); err != nil {
+		return err
+	}
+	b.c = control.New(b.config)
+	b.c.Prepare(plan, 0)
+	if err := b.c.Connect(b.t.Context()); err != nil {
+		return err
+	}
+	return b.c.Play(b.t.Context(), nil)
 }
 
 // during calls f halfway through the first such command.
@@ -127,20 +140,33 @@ func TestTheLiftWaitsForTheSync(t *testing.T) {
 }
 
 func TestAFullDiskStopsTheRunBeforeTheLift(t *testing.T) {
-	for _, kind := range []planner.CommandKind{planner.Reach, planner.Grip} {
-		for _, b := range []*bench{newBench(t), newBench(t, withSensor)} {
-			b.during(kind, 2, func() { b.disk.Full = true })
-			b.wantEnd(b.run(), "no space left", "[[2] [1] []]")
-			if seen := b.Machine.Report(); seen.Held != 0 || seen.Pose.Z < 80 {
-				t.Errorf("the machine is not parked: %+v", seen)
-			}
+	for _, tc := range []struct {
+		b      *bench
+		during planner.CommandKind
+		stacks string
+	}{
+		{newBench(t), planner.Reach, "[[2] [1] []]"},
+		{newBench(t), planner.Grip, "[[2] [1] []]"},
+		{newBench(t, withSensor), planner.Reach, "[[2] [1] []]"},
+		// With a sensor, a grip has been recorded before it begins, so its move is finished.
+		{newBench(t, withSensor), planner.Grip, "[[] [1] [2]]"},
+	} {
+		b := tc.b
+		b.during(tc.during, 2, func() { b.disk.Full = true })
+		b.wantEnd(b.run(), "no space left", tc.stacks)
+		if seen := b.Machine.Report(); seen.Held != 0 || seen.Pose.Z < 80 || !b.synced().Incomplete {
+			t.Errorf("the simulator saw %+v, and the journal says %+v", seen, b.synced())
 		}
 	}
 }
 
-func TestADiscThatSticksIsNotTakenAlongToPark(t *testing.T) {
+func TestADiscThatWouldStickIsNotGrippedUnrecorded(t *testing.T) {
 	b := newBench(t, withSensor)
-	b.during(planner.Grip, 1, func() { b.disk.Full = true; b.Machine.StickDisc() })
+	b.during(planner.Reach, 1, func() {
+		b.disk.Full = true
+		b.Machine.StickDisc()
+		b.Machine.OnChange(func() { t.Error("a disc was gripped") })
+	})
 	b.wantEnd(b.run(), "no space left", unmoved)
 }
 
@@ -160,7 +186,7 @@ func TestRetries(t *testing.T) {
 			tc.mishap(b.Machine)
 		}
 		b.wantEnd(b.run(), tc.err, tc.stacks)
-		if retries, state := b.loop.Progress().Retries, b.synced(); retries != 2 || (state.Suspect == "") != (tc.err == "") {
+		if retries, state := b.c.Progress().Retries, b.synced(); retries != 2 || (state.Suspect == "") != (tc.err == "") {
 			t.Errorf("%d retries, and the journal says %+v", retries, state)
 		}
 	}
@@ -192,7 +218,7 @@ func (b *bench) stopAndClear(open func()) {
 	b.after(time.Second, b.pressStart)
 	b.after(2*time.Second, b.Hardware.StopButton.Release)
 	b.after(4*time.Second, func() {
-		if b.Machine.Joints() != rested || !b.loop.Progress().Stopped || !b.synced().Stopped {
+		if b.Machine.Joints() != rested || !b.c.Progress().Stopped || !b.synced().Stopped {
 			b.t.Errorf("the stop has not held: the joints went from %v to %v, and the journal says %+v", rested, b.Machine.Joints(), b.synced())
 		}
 		b.pressStart()
@@ -210,9 +236,9 @@ func TestAStopHoldsUntilStartIsPressedWithTheButtonOut(t *testing.T) {
 		},
 		"paused": func(b *bench) {
 			b.during(planner.Carry, 1, func() {
-				b.loop.SetPaused(true)
+				b.c.SetPaused(true)
 				b.after(5*time.Second, func() { b.stopAndClear(b.Hardware.StopButton.Press) })
-				b.after(6*time.Second, func() { b.loop.SetPaused(false) })
+				b.after(6*time.Second, func() { b.c.SetPaused(false) })
 			})
 		},
 		"down from the start": func(b *bench) { b.stopAndClear(b.Hardware.StopButton.Press) },
@@ -221,8 +247,8 @@ func TestAStopHoldsUntilStartIsPressedWithTheButtonOut(t *testing.T) {
 			b := newBench(t)
 			set(b)
 			b.wantEnd(b.run(), "", solved)
-			if len(b.notices) != 1 || !strings.Contains(b.notices[0], "still down") || b.loop.Progress().Stops != 1 || b.synced().Stopped {
-				t.Errorf("%d stops, the notices %q, and the journal says %+v", b.loop.Progress().Stops, b.notices, b.synced())
+			if len(b.notices) != 1 || !strings.Contains(b.notices[0], "still down") || b.c.Progress().Stops != 1 || b.synced().Stopped {
+				t.Errorf("%d stops, the notices %q, and the journal says %+v", b.c.Progress().Stops, b.notices, b.synced())
 			}
 		})
 	}
@@ -230,9 +256,9 @@ func TestAStopHoldsUntilStartIsPressedWithTheButtonOut(t *testing.T) {
 
 func TestAJammedStartButtonClearsNothing(t *testing.T) {
 	b := newBench(t)
-	b.safety.State.Stopped = true
+	b.left = func(s *journal.State) { s.Stopped, s.ByButton = true, true }
 	b.Hardware.StartButton.Press()
-	b.after(5*time.Second, func() { b.loop.Interrupt() })
+	b.after(5*time.Second, func() { b.c.Interrupt() })
 	home := b.Machine.Joints()
 	if err := b.run(); !errors.Is(err, control.ErrLatched) || b.Machine.Joints() != home || !b.synced().Stopped {
 		t.Errorf("err %v at %v, and the journal says %+v", err, b.Machine.Joints(), b.synced())
@@ -255,7 +281,7 @@ func TestProbing(t *testing.T) {
 		if err := b.Machine.Restore(tc.table); err != nil {
 			t.Fatal(err)
 		}
-		b.safety.State.Carrying = puzzle.Move{Disc: 1, From: puzzle.A, To: puzzle.B}
+		b.left = func(s *journal.State) { s.Carrying = puzzle.Move{Disc: 1, From: puzzle.A, To: puzzle.B} }
 		b.wantEnd(b.run(), tc.err, tc.stacks)
 		if moves, state := b.Machine.Report().Moves, b.synced(); moves != tc.moves || (state.Suspect == "") != (tc.err == "") {
 			t.Errorf("%d moves, want %d, and the journal says %+v", moves, tc.moves, state)
@@ -275,5 +301,15 @@ func TestHomingAgainJudgesLostSteps(t *testing.T) {
 		if b.wantEnd(err, want, map[int]string{1: solved, 3: "[[2] [1] []]"}[teeth]); !strings.Contains(fmt.Sprint(err, b.notices), "x was off by") {
 			t.Errorf("err %v, and the notices %q", err, b.notices)
 		}
+	}
+}
+
+func TestTheStartButtonLeavesTheOperatorsStopEvenAfterARestart(t *testing.T) {
+	b := newBench(t)
+	b.left = func(s *journal.State) { s.Stopped = true }
+	b.after(time.Second, b.pressStart)
+	b.after(5*time.Second, func() { b.c.Interrupt() })
+	if b.wantEnd(b.run(), "nobody has cleared", unmoved); !strings.Contains(fmt.Sprint(b.notices), "the operator has to clear it") {
+		t.Errorf("the notices are %q", b.notices)
 	}
 }

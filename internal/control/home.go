@@ -6,45 +6,57 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"hanoibot/driver"
 	"hanoibot/planner"
 )
 
-// errHomeAgain asks Run to home the machine, and to go on from the known position.
+// errHomeAgain asks Play to home the machine, and to go on from the known position.
 var errHomeAgain = errors.New("the machine has to be homed again")
 
-func (l *Loop) home(ctx context.Context) error {
-	l.p.Command = planner.Command{}
-	l.publish()
-	err := l.emptyHanded(ctx)
+func (c *Controller) home(ctx context.Context) error {
+	c.progress.Command = planner.Command{}
+	c.publish()
+	err := c.emptyHanded(ctx)
 	if err == nil {
 		err = errHomeAgain
 	}
 	for errors.Is(err, errHomeAgain) {
-		err = l.despiteStops(ctx, func() error { return l.driver.Home(ctx) })
+		err = c.despiteStops(ctx, c.longestHoming(), func() error { return c.driver.Home(ctx) })
 	}
 	if err != nil {
 		return fmt.Errorf("homing: %w", err)
 	}
-	l.homed, l.homedAtMove, l.rest = true, l.p.Moves, l.driver.Capabilities().Home
-	return l.judgeDrift(l.driver.State().Drift)
+	c.homed, c.movesSinceHoming, c.rest = true, 0, c.driver.Capabilities().Home
+	return c.judgeDrift(c.driver.State().Drift)
+}
+
+// longestHoming is only for telling a hang. Firmware seeks its switches at a
+// speed of its own, so this allows for a crawl over every joint's whole travel.
+func (c *Controller) longestHoming() time.Duration {
+	const crawlPerS = 5 // in millimetres or degrees
+	var timeS float64
+	for _, joint := range c.driver.Capabilities().Joints {
+		timeS += (joint.Max - joint.Min) / min(joint.SpeedPerS, crawlPerS)
+	}
+	return time.Duration(timeS * float64(time.Second))
 }
 
 // goHome takes the empty tool to where every plan starts.
-func (l *Loop) goHome(ctx context.Context) error {
-	stroke, err := l.plan.StrokeToHome(l.rest)
+func (c *Controller) goHome(ctx context.Context) error {
+	stroke, err := c.plan.StrokeToHome(c.rest)
 	if err != nil {
 		return err
 	}
-	return l.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
+	return c.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
 }
 
 // judgeDrift reports the steps that homing found to have been lost. Past what
 // the set forgives, the discs may not have gone where they were sent.
-func (l *Loop) judgeDrift(drift driver.Joints) error {
+func (c *Controller) judgeDrift(drift driver.Joints) error {
 	var lost []string
-	caps := l.driver.Capabilities()
+	caps := c.driver.Capabilities()
 	off := caps.Home
 	for j, joint := range caps.Joints {
 		// Each of two homings can be off by the tolerance.
@@ -57,15 +69,15 @@ func (l *Loop) judgeDrift(drift driver.Joints) error {
 		return nil
 	}
 	text := "homing found lost steps: " + strings.Join(lost, ", and ")
-	rig, home, found := l.plan.Rig(), l.plan.Pose(caps.Home), l.plan.Pose(off)
+	rig, home, found := c.plan.Rig(), c.plan.Pose(caps.Home), c.plan.Pose(off)
 	playMM := rig.Set.DiscDiametersMM[0] / 4
 	if rig.Set.HasPegs() {
 		playMM = (rig.Set.HoleDiameterMM - rig.Set.PegDiameterMM) / 2
 	}
 	if math.Hypot(found.X-home.X, found.Y-home.Y) <= playMM && math.Abs(found.Z-home.Z) <= rig.Tool.ComplianceMM/2 {
-		l.notice("%s, which the set forgives", text)
+		c.notice("%s, which the set forgives", text)
 		return nil
 	}
-	l.state.Suspect = text
+	c.records.change(suspect(text))
 	return fmt.Errorf("%s, more than the set forgives; look for what binds, or lower that joint's speed", text)
 }

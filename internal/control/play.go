@@ -4,42 +4,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )
 
-// timing is what the time left is worked out from.
-type timing struct {
-	gripped bool
-	// The rest count from the first grip.
-	firstGrip, waited time.Duration
-	plannedS          float64
-}
-
 // play makes the moves from the known position.
-func (l *Loop) play(ctx context.Context, moved func(Progress)) error {
-	plan := l.plan
-	if plan.Solution().From() != l.state.Position {
+func (c *Controller) play(ctx context.Context, moved func(Progress)) error {
+	plan := c.plan
+	if state := c.State(); plan.Solution().From() != state.Position {
 		var err error
-		if plan, err = l.plan.Between(l.state.Position, l.state.Goal); err != nil {
+		if plan, err = c.plan.Between(state.Position, state.Goal); err != nil {
 			return err
 		}
 	}
-	earlier, leftS := l.p.Moves, plan.SolveS()
-	l.p.Total = earlier + plan.Solution().Len()
+	earlier, leftS := c.progress.Moves, plan.SolveS()
+	c.progress.Total = earlier + plan.Solution().Len()
 	for command := range plan.Commands() {
 		if command.Kind == planner.Park {
-			return l.park(ctx)
+			return c.park(ctx)
 		}
 		if command.Kind == planner.Reach {
-			if err := l.betweenMoves(ctx); err != nil {
+			if err := c.betweenMoves(ctx); err != nil {
 				return err
 			}
 		}
-		if command.Kind == planner.Reach && command.Number == 1 && command.Stroke[0].Joints != l.rest {
-			stroke, err := plan.StrokeToFirstGrip(l.rest)
+		if command.Kind == planner.Reach && command.Number == 1 && command.Stroke[0].Joints != c.rest {
+			stroke, err := plan.StrokeToFirstGrip(c.rest)
 			if err != nil {
 				return err
 			}
@@ -47,137 +38,137 @@ func (l *Loop) play(ctx context.Context, moved func(Progress)) error {
 		}
 		if command.Kind != planner.Reach || command.Number > 1 {
 			leftS -= command.Duration.Seconds()
-			l.timing.plannedS += command.Duration.Seconds()
+			c.timing.plannedS += command.Duration.Seconds()
 		}
 		command.Number += earlier
-		placed, err := l.step(ctx, command)
+		placed, err := c.step(ctx, command)
 		if err != nil {
-			return &MoveError{command.Number, command.Move, err}
+			return fmt.Errorf("move %d, %v: %w", command.Number, command.Move, err)
 		}
 		if placed {
 			// A back end that has been slower than the plan will go on being so.
-			l.p.LeftS = max(0, leftS) * (l.p.Solve - l.timing.waited).Seconds() / l.timing.plannedS
-			l.place(command.Move)
-			moved(l.p)
+			c.progress.LeftS = max(0, leftS) * (c.progress.Solve - c.timing.waited).Seconds() / c.timing.plannedS
+			c.place(command.Move)
+			if moved != nil {
+				moved(c.progress)
+			}
 		}
 	}
-	l.state.Parked = l.rest == l.driver.Capabilities().Home // There was no move to make.
+	c.records.change(parked(c.rest == c.driver.Capabilities().Home)) // There was no move to make.
 	return nil
 }
 
-// MoveError is a fault in the course of a move, which is counted from the start of the run.
-type MoveError struct {
-	Number uint64
-	Move   puzzle.Move
-	Err    error
-}
-
-func (e *MoveError) Error() string { return fmt.Sprintf("move %d, %v: %v", e.Number, e.Move, e.Err) }
-func (e *MoveError) Unwrap() error { return e.Err }
-
 // step carries out one command of a move, and says whether that ended the move.
-func (l *Loop) step(ctx context.Context, command planner.Command) (placed bool, err error) {
-	if command.Kind == planner.TestGrip || command.Kind == planner.Carry {
-		if err := l.awaitRecord(ctx, command); err != nil {
+func (c *Controller) step(ctx context.Context, command planner.Command) (placed bool, err error) {
+	if command.Kind == planner.Carry && !c.driver.Capabilities().SensesGrip {
+		if err := c.awaitRecord(ctx, command); err != nil {
 			return false, err
 		}
 	}
 	switch command.Kind {
 	case planner.Grip:
-		return false, l.grip(ctx, command)
+		return false, c.grip(ctx, command)
 	case planner.TestGrip:
-		return false, l.testGrip(ctx, command)
+		return false, c.testGrip(ctx, command)
 	case planner.Release:
-		if err := l.stillHolds(ctx); err != nil {
+		if err := c.stillHolds(ctx); err != nil {
 			return false, err
 		}
-		if err = l.send(ctx, command); err == nil {
-			l.p.Solve = l.clock.Now() - l.timing.firstGrip
+		if err = c.send(ctx, command); err == nil {
+			c.progress.Solve = c.Clock().Now() - c.timing.firstGrip
 		}
-		return !l.driver.Capabilities().SensesGrip, err
+		return !c.driver.Capabilities().SensesGrip, err
 	case planner.TestRelease:
-		return true, l.testRelease(ctx, command)
+		return true, c.testRelease(ctx, command)
 	}
-	return false, l.send(ctx, command)
+	return false, c.send(ctx, command)
 }
 
-// grip has "carrying" synced while the tool grips.
-func (l *Loop) grip(ctx context.Context, command planner.Command) error {
-	if err := l.recorded(); err != nil {
-		return l.parkAfter(ctx, err)
+// grip has "carrying" synced while the tool grips. With a sensor it waits for
+// that first: letting go again takes a test lift, which must not go unrecorded.
+func (c *Controller) grip(ctx context.Context, command planner.Command) error {
+	if err := c.records.wait(); err != nil {
+		return c.parkAfter(ctx, err)
 	}
-	if !l.timing.gripped {
-		l.timing = timing{gripped: true, firstGrip: l.clock.Now(), plannedS: command.Duration.Seconds()}
+	c.records.begin(carrying(command.Move))
+	if c.driver.Capabilities().SensesGrip {
+		if err := c.records.wait(); err != nil {
+			c.unlifted()
+			return c.parkAfter(ctx, err)
+		}
 	}
-	l.state.Carrying = command.Move
-	l.beginRecord()
-	err := l.send(ctx, command)
+	if !c.timing.gripped {
+		c.timing = timing{gripped: true, firstGrip: c.Clock().Now(), plannedS: command.Duration.Seconds()}
+	}
+	err := c.send(ctx, command)
 	if err != nil {
 		// Whatever went wrong, the disc has not left its stack.
-		l.unlifted()
+		c.unlifted()
 	}
 	return err
 }
 
 // awaitRecord holds a lift back until "carrying" is on the disk. If that fails,
 // it leaves the disc where it lies and parks.
-func (l *Loop) awaitRecord(ctx context.Context, lift planner.Command) error {
-	reason := l.recorded()
+func (c *Controller) awaitRecord(ctx context.Context, lift planner.Command) error {
+	reason := c.records.wait()
 	if reason == nil {
 		return nil
 	}
-	err := l.sendAll(ctx, lift, planner.Release)
-	if err == nil && lift.Kind == planner.TestGrip {
-		err = l.testRelease(ctx, lift)
-	}
-	l.unlifted()
+	err := c.sendAll(ctx, lift, planner.Release)
+	c.unlifted()
 	if err != nil {
 		return errors.Join(reason, err)
 	}
-	return l.parkAfter(ctx, reason)
+	return c.parkAfter(ctx, reason)
 }
 
-func (l *Loop) unlifted() {
-	l.state.Carrying = puzzle.Move{}
-	l.publish()
+func (c *Controller) unlifted() {
+	c.records.change(notLifted)
+	c.publish()
 }
 
 // place has "placed" synced during the empty stroke that follows.
-func (l *Loop) place(move puzzle.Move) {
-	position, err := l.state.Position.Apply(move)
+func (c *Controller) place(move puzzle.Move) {
+	position, err := c.State().Position.Apply(move)
 	if err != nil {
 		panic(fmt.Sprintf("the plan holds an illegal move: %v", err))
 	}
-	l.state.Position, l.state.Carrying = position, puzzle.Move{}
-	l.p.Moves++
-	l.beginRecord()
-	l.publish()
+	c.records.begin(standsAt(position))
+	c.countMove()
+	c.publish()
+}
+
+func (c *Controller) countMove() {
+	c.progress.Moves++
+	c.movesMade++
+	c.movesSinceHoming++
 }
 
 // betweenMoves pauses, finishes early or has the machine homed again, as is due.
-func (l *Loop) betweenMoves(ctx context.Context) error {
-	start := l.clock.Now()
-	for l.paused.Load() && !l.Finishing() && ctx.Err() == nil {
+func (c *Controller) betweenMoves(ctx context.Context) error {
+	start := c.Clock().Now()
+	for c.paused.Load() && !c.Finishing() && ctx.Err() == nil {
 		// The last record must not wait for the pause to end, and nor must a stop.
-		if err := l.recorded(); err != nil {
-			return l.parkAfter(ctx, err)
+		if err := c.records.wait(); err != nil {
+			return c.parkAfter(ctx, err)
 		}
-		if l.driver.State().Stopped {
-			if err := l.awaitClear(ctx); err != nil {
+		if c.driver.State().Stopped {
+			if err := c.awaitClear(ctx, 0); err != nil {
 				return err
 			}
 		}
-		l.clock.SleepUntil(l.clock.Now() + lookEvery)
+		c.Sleep(lookEvery)
 	}
-	l.timing.waited += l.clock.Now() - start
-	if l.Finishing() {
-		return l.parkAfter(ctx, ErrInterrupted)
+	c.timing.waited += c.Clock().Now() - start
+	if c.Finishing() {
+		return c.parkAfter(ctx, ErrInterrupted)
 	}
-	if l.yielding {
+	if c.yielding {
 		return ErrYielded
 	}
-	if wiring := l.plan.Rig().Driver; wiring != nil && wiring.RehomeMoves > 0 && l.p.Moves-l.homedAtMove >= uint64(wiring.RehomeMoves) {
-		if err := l.goHome(ctx); err != nil {
+	if wiring := c.plan.Rig().Driver; wiring != nil && wiring.RehomeMoves > 0 && c.movesSinceHoming >= uint64(wiring.RehomeMoves) {
+		if err := c.goHome(ctx); err != nil {
 			return err
 		}
 		return errHomeAgain
@@ -186,41 +177,41 @@ func (l *Loop) betweenMoves(ctx context.Context) error {
 }
 
 // parkAfter parks a sound machine whose run has to end for the given reason.
-func (l *Loop) parkAfter(ctx context.Context, reason error) error {
-	if err := l.park(ctx); err != nil && !errors.Is(err, errHomeAgain) {
+func (c *Controller) parkAfter(ctx context.Context, reason error) error {
+	if err := c.park(ctx); err != nil && !errors.Is(err, errHomeAgain) {
 		return errors.Join(reason, err)
 	}
 	return reason
 }
 
-func (l *Loop) park(ctx context.Context) error {
-	stroke, err := l.plan.StrokeToPark(l.rest)
+func (c *Controller) park(ctx context.Context) error {
+	stroke, err := c.plan.StrokeToPark(c.rest)
 	if err == nil {
-		err = l.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
+		err = c.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
 	}
 	if err != nil {
 		return fmt.Errorf("parking: %w", err)
 	}
-	l.state.Parked = stroke.End() == l.driver.Capabilities().Home
+	c.records.change(parked(stroke.End() == c.driver.Capabilities().Home))
 	return nil
 }
 
 // send has the driver carry out a command, however often it is stopped and cleared.
-func (l *Loop) send(ctx context.Context, command planner.Command) error {
-	l.p.Command, l.p.Started, l.p.Joints = command, l.clock.Now(), l.rest
-	l.publish()
-	err := l.despiteStops(ctx, func() error {
+func (c *Controller) send(ctx context.Context, command planner.Command) error {
+	c.progress.Command, c.progress.Started, c.progress.Joints = command, c.Clock().Now(), c.rest
+	c.publish()
+	err := c.despiteStops(ctx, command.Duration, func() error {
 		switch command.Kind {
 		case planner.Grip:
-			l.toolOnSince = l.clock.Now()
-			return l.driver.Grip(ctx, command.DiscDiameterMM)
+			c.toolOnSince = c.Clock().Now()
+			return c.driver.Grip(ctx, command.DiscDiameterMM)
 		case planner.Release:
-			return l.driver.Release(ctx)
+			return c.driver.Release(ctx)
 		}
-		return l.driver.Move(ctx, command.Stroke)
+		return c.driver.Move(ctx, command.Stroke)
 	})
 	if err == nil && command.Stroke != nil {
-		l.rest = command.Stroke.End()
+		c.rest = command.Stroke.End()
 	}
 	return err
 }

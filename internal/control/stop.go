@@ -10,51 +10,121 @@ import (
 	"hanoibot/driver"
 )
 
-// lookEvery is how often a waiting run looks at what might end its wait.
+// lookEvery is how often waiting work looks at what might end its wait.
 const lookEvery = 2 * time.Millisecond
 
-// ErrLatched ends a run whose stop nobody has cleared. The journal keeps the stop.
-var ErrLatched = fmt.Errorf("%w by its stop button, and nobody has cleared that", driver.ErrStopped)
+var (
+	// ErrLatched ends work whose stop nobody has cleared. The journal keeps the stop.
+	ErrLatched = fmt.Errorf("%w by its stop button, and nobody has cleared that", driver.ErrStopped)
+	// ErrButtonDown refuses to clear a stop whose cause is still there.
+	ErrButtonDown = errors.New("the stop button is still down, or its wire is cut; release it, and clear the stop again")
+)
 
-// Stop is the stop button. The machine brakes and holds its disc until Clear,
-// and so does any later run with the same journal.
-func (l *Loop) Stop() {
-	l.clearWanted.Store(false)
-	l.latched.Store(true)
-	l.brake()
-	// The run records it too, but only once it has braked, and a kill may come first.
-	if l.safety.Journal != nil {
-		l.safety.Journal.RecordStop(l.latched.Load)
+// Stop is the operator's. The machine brakes at once, and holds its disc until
+// Clear. It returns once the stop is stored. Any goroutine may call it.
+func (c *Controller) Stop() error {
+	c.latch.set(ByOperator)
+	c.stopChanged()
+	return c.records.store()
+}
+
+// PressStop is the stop button. It waits for nothing, and any goroutine may call it.
+func (c *Controller) PressStop() {
+	if !c.latch.set(ByButton) {
+		return
+	}
+	c.stopChanged()
+	// The work stores it too, but only once it has braked, and a kill may come first.
+	if c.records.background() {
+		c.records.begin()
 	}
 }
 
-func (l *Loop) brake() {
-	l.driver.Stop()
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.cancelClear != nil {
-		l.cancelClear()
+// Clear is the operator's wish that a stopped machine go on. Any goroutine may call it.
+func (c *Controller) Clear() error { return c.wishClear(ByOperator) }
+
+func (c *Controller) pressStart() {
+	if err := c.wishClear(ByButton); err != nil {
+		c.notice("%v", err)
 	}
 }
 
-// Clear lets a stopped machine go on. It does nothing unless the run is waiting
-// for it, and the button is out again.
-func (l *Loop) Clear() {
-	if l.Progress().Stopped {
-		l.clearWanted.Store(true)
-		l.clearTried.Store(true)
+func (c *Controller) wishClear(by Stop) error {
+	if buttons := c.buttons.Load(); buttons != nil && buttons.Engaged() {
+		return ErrButtonDown
+	}
+	if !c.latch.wishClear(by) {
+		return errors.New("the start button does not clear a stop that the operator made; the operator has to clear it")
+	}
+	return nil
+}
+
+// Stopped reports whether a stop is latched. Any goroutine may call it.
+func (c *Controller) Stopped() bool {
+	stop, _ := c.latch.get()
+	return stop != NotStopped
+}
+
+// StartButtonCanClear reports whether there is a start button, and the stop is one that it may clear.
+func (c *Controller) StartButtonCanClear() bool {
+	stop, _ := c.latch.get()
+	buttons := c.buttons.Load()
+	return stop != ByOperator && buttons != nil && buttons.HasStart()
+}
+
+// MayMove says what holds the machine, unless that is about to be cleared. Any goroutine may call it.
+func (c *Controller) MayMove() error {
+	if stop, clearWanted := c.latch.get(); stop != NotStopped && !clearWanted {
+		return ErrLatched
+	}
+	return c.records.unreadable()
+}
+
+// ClearUnreadable stores a person's word that a machine whose journal cannot be
+// read may move. The journal stays as it is, and still tells nothing about the discs.
+func (c *Controller) ClearUnreadable() error { return c.records.journal.MarkStop(false) }
+
+// CarryOutClear ends the stop, if that has been asked for, once that is stored.
+// The driver then finishes whatever the stop interrupted.
+func (c *Controller) CarryOutClear(parent context.Context) error {
+	if _, wanted := c.latch.get(); !wanted {
+		return nil
+	}
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+	// This catches a stop that comes just as the driver forgets the last one.
+	c.latch.alsoCancel(cancel)
+	was := c.latch.letGo()
+	if was == NotStopped {
+		return nil
+	}
+	defer c.stopChanged()
+	if err := c.records.store(); err != nil {
+		c.latch.set(was)
+		return err
+	}
+	if c.driver == nil || c.Stage() == Failed {
+		return nil
+	}
+	return c.driver.Clear(ctx)
+}
+
+func (c *Controller) stopChanged() {
+	if c.config.StopChanged != nil {
+		c.config.StopChanged()
 	}
 }
 
-// despiteStops makes a call of the driver, and sees it through any stops that are cleared.
-func (l *Loop) despiteStops(ctx context.Context, call func() error) error {
+// despiteStops makes a call of the driver that should take so long, and sees it through any stops that are cleared.
+func (c *Controller) despiteStops(ctx context.Context, takes time.Duration, call func() error) error {
 	for {
+		c.expect(takes)
 		err := call()
 		if !errors.Is(err, driver.ErrStopped) {
 			return err
 		}
 		started := !errors.Is(err, driver.ErrNotStarted)
-		if err := l.awaitClear(ctx); err != nil || started {
+		if err := c.awaitClear(ctx, takes); err != nil || started {
 			return err
 		}
 	}
@@ -62,96 +132,79 @@ func (l *Loop) despiteStops(ctx context.Context, call func() error) error {
 
 // awaitClear holds the machine until a person clears the stop, and then has
 // the driver finish what was interrupted.
-func (l *Loop) awaitClear(ctx context.Context) error {
-	knewPosition := l.homed
+func (c *Controller) awaitClear(ctx context.Context, takes time.Duration) error {
 	for {
-		if !l.latched.Load() {
-			return driver.ErrStopped // by a signal, which also ends the run
+		if !c.Stopped() {
+			return driver.ErrStopped // by a signal, which also ends the work
 		}
-		l.state.Stopped = true
-		if err := l.record(); err != nil {
+		if err := c.records.store(); err != nil {
 			return errors.Join(ErrLatched, err)
 		}
-		if err := l.hold(ctx); err != nil {
+		if err := c.hold(ctx); err != nil {
 			return err
 		}
-		err := l.clear(ctx)
-		if errors.Is(err, driver.ErrStopped) {
+		c.expect(takes)
+		err := c.CarryOutClear(ctx)
+		if errors.Is(err, driver.ErrStopped) || err == nil && c.Stopped() {
 			continue
 		}
-		switch state := l.driver.State(); {
+		switch state := c.driver.State(); {
 		case err != nil || state.Certainty != driver.Unknown:
 			return err
 		case state.Holding:
 			return errors.New("the machine lost its position in stopping, and cannot home with a disc on the tool")
-		case knewPosition && !l.driver.Capabilities().HomesAlone:
+		case c.homed && !c.driver.Capabilities().HomesAlone:
 			return errors.New("the machine lost its position in stopping, and needs a person to home it")
 		}
 		return errHomeAgain
 	}
 }
 
-func (l *Loop) clear(parent context.Context) error {
-	ctx, cancel := context.WithCancel(parent)
-	defer cancel()
-	l.mu.Lock()
-	l.cancelClear = cancel
-	l.mu.Unlock()
-	l.latched.Store(false)
-	// A stop since the wait ended has taken the wish back.
-	if !l.clearWanted.Swap(false) {
-		l.latched.Store(true)
-		return driver.ErrStopped
-	}
-	l.state.Stopped = false
-	if err := l.record(); err != nil {
-		return err
-	}
-	return l.driver.Clear(ctx)
-}
-
-func (l *Loop) hold(ctx context.Context) error {
-	start := l.clock.Now()
-	l.clearWanted.Store(false)
-	l.clearTried.Store(false)
-	l.p.Stopped = true
-	l.p.Stops++
-	l.publish()
+// hold returns nil once someone has asked for the stop to be cleared.
+func (c *Controller) hold(ctx context.Context) (err error) {
+	start := c.Clock().Now()
+	c.enter(Held)
+	c.progress.Stopped = true
+	c.progress.Stops++
+	c.publish()
 	defer func() {
-		l.timing.waited += l.clock.Now() - start
-		l.p.Stopped = false
-		l.publish()
+		// Place is refused from here on, so this is the last word on it.
+		if c.enter(Working); c.isAbandoned() {
+			err = ErrAbandoned
+		}
+		c.timing.waited += c.Clock().Now() - start
+		c.progress.Stopped = false
+		c.publish()
 	}()
-	for l.safety.Attended && !l.Finishing() && ctx.Err() == nil {
-		engaged := l.safety.Engaged != nil && l.safety.Engaged()
-		if engaged {
-			l.clearWanted.Store(false)
-		} else if l.clearWanted.Load() {
+	for !c.isAbandoned() && !c.Finishing() && ctx.Err() == nil {
+		if _, wanted := c.latch.get(); wanted {
 			return nil
 		}
-		// A button that is down takes the wish back at once, and the person still needs an answer.
-		if l.clearTried.Swap(false) && engaged {
-			l.notice("the stop button is still down, or its wire is cut; release it, and clear the stop again")
-		}
-		if err := l.checkMagnet(); err != nil {
+		if err := c.checkMagnet(); err != nil {
 			return errors.Join(ErrLatched, err)
 		}
-		if l.safety.Waiting != nil {
-			l.safety.Waiting()
+		if c.config.AwaitClear == nil || !c.config.AwaitClear() {
+			break
 		}
-		l.clock.SleepUntil(l.clock.Now() + lookEvery)
+		c.Sleep(lookEvery)
 	}
 	return ErrLatched
 }
 
+func (c *Controller) isAbandoned() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.abandoned
+}
+
 // checkMagnet ends a wait that would overheat the coil. It leaves the time that
 // the rest of the move needs, which the planner has held to the same cap.
-func (l *Loop) checkMagnet() error {
-	rig := l.plan.Rig()
-	if rig.Driver == nil || rig.Tool.Kind != configs.Magnet || !l.driver.State().Holding {
+func (c *Controller) checkMagnet() error {
+	rig := c.config.Rig
+	if rig.Driver == nil || rig.Tool.Kind != configs.Magnet || !c.driver.State().Holding {
 		return nil
 	}
-	if (l.clock.Now() - l.toolOnSince).Seconds() < rig.Driver.MagnetMaxS-l.plan.LongestHoldS() {
+	if (c.Clock().Now() - c.toolOnSince).Seconds() < rig.Driver.MagnetMaxS-c.plan.LongestHoldS() {
 		return nil
 	}
 	return fmt.Errorf("the magnet has to be switched off, as it may be on for only %g s (driver.magnet_max_s)", rig.Driver.MagnetMaxS)

@@ -87,17 +87,15 @@ func Conform(ctx context.Context, rig *configs.Rig) error {
 // the driver. The report is from before closing. It fails unless the simulator
 // saw the discs arrive.
 func Solve(ctx context.Context, s *assemble.Simulation, rig *configs.Rig, solution *puzzle.Solution) (sim.Report, error) {
-	d, err := s.Open(ctx, rig)
-	if err != nil {
-		return s.Machine.Report(), err
-	}
-	plan, err := planner.New(rig, d.Capabilities(), solution, planner.Options{})
+	caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
+	machine := control.New(control.Simulated(rig, s))
+	plan, err := planner.New(rig, caps, solution, planner.Options{})
 	if err == nil {
-		err = control.New(d, s.Clock, plan, control.Safety{}).Run(ctx, func(control.Progress) {})
+		err = machine.Solve(ctx, plan, nil)
 	}
 	seen := s.Machine.Report()
 	if got, _ := puzzle.FromStacks(seen.Stacks); err == nil && (got != solution.To() || seen.Moves != solution.Len()) {
 		err = fmt.Errorf("the simulator saw %v after %d moves", seen.Stacks, seen.Moves)
 	}
-	return seen, errors.Join(err, d.Close())
+	return seen, errors.Join(err, machine.Close())
 }

@@ -21,7 +21,7 @@ func BenchmarkThirtyDays(b *testing.B) {
 		return float64(stats.HeapAlloc) / 1000
 	}
 	for b.Loop() {
-		h, began := newHall(b, rigtest.Preset("desk"), false), time.Now()
+		h, began := newHarness(b, rigtest.Preset("desk"), false), time.Now()
 		h.lookEvery = time.Minute
 		h.open().idleTick = time.Second // Otherwise the nights take as long to simulate as the days.
 		h.set(func(t *Settings) { t.Opens, t.Closes, t.Challenges = "10:00", "13:00", true })
@@ -29,7 +29,7 @@ func BenchmarkThirtyDays(b *testing.B) {
 		for ; days < 30 && time.Since(began) < 5*time.Minute; days++ {
 			for hour := range 24 {
 				_, _ = h.Challenge("visitor", "Ada", at([]string{"A:1 B:2 C:3", "A:3 B:1 C:2"}[hour%2])) // refused if it has one waiting
-				h.Stop()
+				h.ok(h.Stop())
 				h.ok(h.Clear())
 				h.within(59*time.Minute, func() bool { return len(must(json.Marshal(h.State()))) == 0 })
 			}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"reflect"
@@ -17,6 +16,8 @@ import (
 
 const (
 	memoryName = "show.json"
+	// unsavedName marks that the file is out of date, and so may lack a pause.
+	unsavedName = memoryName + ".unsaved"
 	// memoryVersion goes up with any new key, since an older program takes a key
 	// that it does not know for damage. No key is ever renamed, or changes its meaning.
 	memoryVersion = 1
@@ -71,9 +72,10 @@ func (s *Show) logLocked(text string) {
 func (s *Show) recall() error {
 	folder := s.config.Folder
 	path := filepath.Join(folder.Path, memoryName)
-	fresh := memory{Version: memoryVersion, Settings: s.defaults()}
+	fresh := memory{Version: memoryVersion, Settings: s.defaults(), Running: s.simulated()}
 	s.memory = fresh
-	switch text, err := readMemory(folder); {
+	text, err := journal.ReadFile(folder, memoryName, largestMemory)
+	switch text = bytes.TrimPrefix(text, []byte("\ufeff")); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return fmt.Errorf("%s cannot be read: %w; put that right, or move the file away", path, err)
@@ -90,26 +92,12 @@ func (s *Show) recall() error {
 		}
 	}
 	s.Version, s.Log = memoryVersion, append([]entry{}, s.Log...)
-	var err error
 	if s.pace, err = s.measure(s.Settings); err != nil {
 		s.log(fmt.Sprintf("%s: the settings do not suit this rig (%v), and start anew, so check them", path, err))
 		s.Settings = fresh.Settings
 		s.pace, err = s.measure(s.Settings)
 	}
 	return err
-}
-
-func readMemory(folder *journal.Folder) ([]byte, error) {
-	file, err := folder.Open(memoryName)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, largestMemory+1))
-	if len(text) > largestMemory {
-		return nil, fmt.Errorf("it is larger than %d MiB", largestMemory>>20)
-	}
-	return bytes.TrimPrefix(text, []byte("\ufeff")), err
 }
 
 // versionOf needs to know no other key. It is 0 for a file that states none.
@@ -145,9 +133,12 @@ func (s *Show) write(m memory) error {
 	if reflect.DeepEqual(m, s.saved) {
 		return nil
 	}
-	if err := s.config.Folder.Replace(memoryName, append(must(json.MarshalIndent(m, "", "  ")), '\n')); err != nil {
+	folder := s.config.Folder
+	if err := folder.Replace(memoryName, append(must(json.MarshalIndent(m, "", "  ")), '\n')); err != nil {
+		_ = journal.Mark(folder, unsavedName) // A read-only disk takes no mark either.
 		return refusal{ErrNotSaved, fmt.Sprintf("the settings and counts cannot be written: %v; free some space in the state folder", err)}
 	}
+	journal.Unmark(folder, unsavedName)
 	s.saved = m
 	return nil
 }

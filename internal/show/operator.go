@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"hanoibot/internal/control"
 )
 
 // These mark a request that is sound, and is not carried out. Any other error is bad input.
@@ -26,10 +28,12 @@ func notNow(text string) error { return refusal{ErrNotNow, text} }
 func (s *Show) order(change func()) (err error) {
 	s.update(func() {
 		switch {
-		case s.latch.Load() == latched:
+		case errors.Is(s.machine.MayMove(), control.ErrLatched):
 			err = notNow("the machine is stopped; see that it is safe, and clear the stop first")
 		case s.doubt != "":
 			err = notNow(s.doubt)
+		case s.storingPosition:
+			err = notNow("the position is being stored; try again")
 		default:
 			change()
 		}
@@ -39,17 +43,16 @@ func (s *Show) order(change func()) (err error) {
 }
 
 // Start starts the show, ends a pause or a rest, or tries again now after a fault.
-func (s *Show) Start() error {
-	return s.order(func() { s.hold, s.detail, s.hurry = "", "", !s.busy })
-}
+func (s *Show) Start() error { return s.order(s.goOn) }
 
 // Home has the machine homed, after the move that it is making.
 func (s *Show) Home() error { return s.order(func() { s.homeWanted = true }) }
 
 // Pause has the machine park after the move that it is making, until Start.
-func (s *Show) Pause() {
+// It returns nil once the pause is stored.
+func (s *Show) Pause() error {
 	s.update(func() { s.hold = cmp.Or(s.hold, Paused) })
-	signal(s.saveWanted)
+	return s.save()
 }
 
 // Answer answers the driver's question. The id keeps a late yes from the next question.

@@ -2,20 +2,25 @@ package show
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"periph.io/x/conn/v3/gpio"
+
 	"hanoibot/configs"
+	"hanoibot/internal/control"
+	"hanoibot/internal/control/fault"
 	"hanoibot/planner"
 )
 
 func TestAStopHoldsTheDiscUntilItIsCleared(t *testing.T) {
 	h := simulated(t)
 	h.until(h.during(planner.Carry, 2))
-	h.Stop()
+	h.ok(h.Stop())
 	h.staysStill(Stopped)
 	equal(t, "held", h.world.Machine.Report().Held, 2)
 	equal(t, "latched in the journal", h.onDisk().Stopped, true)
@@ -24,7 +29,7 @@ func TestAStopHoldsTheDiscUntilItIsCleared(t *testing.T) {
 	wantError(t, h.Home(), "clear the stop")
 
 	h.ok(h.Clear())
-	h.Stop() // before the machine has seen the clear
+	h.ok(h.Stop()) // before the machine has seen the clear
 	h.staysStill(Stopped)
 
 	h.ok(h.Clear())
@@ -37,7 +42,7 @@ func TestAStopAtAnyMomentLosesNothing(t *testing.T) {
 	h := simulated(t)
 	h.set(func(t *Settings) { t.Discs, t.RestS = 2, 1 })
 	for !h.within(170*time.Millisecond, h.rounds(3)) {
-		h.Stop()
+		h.ok(h.Stop())
 		h.pass(300 * time.Millisecond)
 		if at := h.world.Machine.Joints(); h.within(200*time.Millisecond, func() bool { return h.world.Machine.Joints() != at }) {
 			t.Fatalf("it moves while stopped: %+v", h.State().Command)
@@ -54,7 +59,7 @@ func TestAStopAtAnyMomentLosesNothing(t *testing.T) {
 func TestAnIdleStopOutlastsARestart(t *testing.T) {
 	h := simulated(t)
 	h.until(h.is(Resting))
-	h.Stop()
+	h.ok(h.Stop())
 	h.pass(100 * time.Millisecond)
 	equal(t, "latched in the journal", h.onDisk().Stopped, true)
 	h.restart()
@@ -84,10 +89,19 @@ func TestButtons(t *testing.T) {
 	h.ok(h.Clear())
 
 	h.until(h.during(planner.Carry, 2))
-	h.Stop()
+	h.ok(h.Stop())
 	h.pass(time.Second)
 	pressStart()
-	h.Pause()
+	h.pass(5 * time.Second)
+	equal(t, "after the start button, the operator's stop", h.State().Phase, Stopped)
+	h.ok(h.Clear())
+	h.until(h.is(Solving))
+	h.world.Hardware.StopButton.Press()
+	h.until(h.is(Stopped))
+	h.world.Hardware.StopButton.Release()
+	h.pass(time.Second)
+	pressStart()
+	h.ok(h.Pause())
 	h.until(h.is(Paused))
 	h.sees("A:3 B:2 C:1")
 	pressStart()
@@ -102,18 +116,18 @@ func TestHardwareCarriesOnOnlyWhenAllIsClear(t *testing.T) {
 	for _, tc := range []struct {
 		name    string
 		allowed bool
-		before  func(*hall)
+		before  func(*harness)
 		want    Phase
 	}{
-		{"allowed", true, func(*hall) {}, Solving},
-		{"not allowed", false, func(*hall) {}, Waiting},
-		{"paused", true, func(h *hall) { h.Pause() }, Waiting},
-		{"stopped", true, func(h *hall) { h.until(h.during(planner.Reach, 2)); h.Stop(); _ = h.end() }, Stopped},
-		{"a disc in doubt", true, func(h *hall) { _ = h.kill() }, Attention},
+		{"allowed", true, func(*harness) {}, Solving},
+		{"not allowed", false, func(*harness) {}, Waiting},
+		{"paused", true, func(h *harness) { h.ok(h.Pause()) }, Waiting},
+		{"stopped", true, func(h *harness) { h.until(h.during(planner.Reach, 2)); h.ok(h.Stop()); _ = h.end() }, Stopped},
+		{"a disc in doubt", true, func(h *harness) { _ = h.kill() }, Attention},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			t.Parallel()
-			h := newHall(t, smallRig("stepdir"), true).open()
+			h := newHarness(t, smallRig("stepdir"), true).open()
 			h.set(func(t *Settings) { t.CarryOn = tc.allowed })
 			h.restart()
 			h.staysStill(Waiting)
@@ -159,15 +173,13 @@ func TestABoardThatComesBackIsOpenedAndHomed(t *testing.T) {
 
 func TestAMachineThatKeepsFailingWaitsForAPerson(t *testing.T) {
 	rig := smallRig("stepdir")
-	h := newHall(t, rig, true).open()
+	h := newHarness(t, rig, true).open()
 	h.pass(0)
-	// The driver looks for the lift's switch on a pin that has none.
-	miswired, wiring, axis, homing := *rig, *rig.Driver, *rig.Driver.Z, *rig.Driver.Z.Switch
-	homing.Pin, axis.Switch, wiring.Z, miswired.Driver = 14, &homing, &axis, &wiring
-	h.config.Rig = &miswired
+	// The machine has been built, and the driver now looks for the lift's switch on a pin that has none.
+	rig.Driver.Z.Switch.Pin = 14
 	h.ok(h.Start())
 	h.until(h.is(Attention))
-	equal(t, "faults", h.State().Counts.Faults, mostStrikes)
+	equal(t, "faults", h.State().Counts.Faults, mostFailures)
 	h.staysStill(Attention)
 }
 
@@ -206,7 +218,7 @@ func TestRetriesAreCounted(t *testing.T) {
 func TestGivingThePositionAbandonsAStoppedMove(t *testing.T) {
 	h := simulated(t)
 	h.until(h.during(planner.Carry, 2))
-	h.Stop()
+	h.ok(h.Stop())
 	h.pass(time.Second)
 	h.ok(h.SetPosition(at("A:1 B:2")))
 	h.ok(h.Clear())
@@ -220,16 +232,16 @@ func TestGivingThePositionAbandonsAStoppedMove(t *testing.T) {
 }
 
 func TestTheLogNumbersAMoveAsTheStageDoes(t *testing.T) {
-	for name, interrupt := range map[string]func(*hall){
-		"unbroken":  func(*hall) {},
-		"new speed": func(h *hall) { h.set(func(t *Settings) { t.Speed = 0.9 }) },
-		"restarted": (*hall).restart,
+	for name, interrupt := range map[string]func(*harness){
+		"unbroken":  func(*harness) {},
+		"new speed": func(h *harness) { h.set(func(t *Settings) { t.Speed = 0.9 }) },
+		"restarted": (*harness).restart,
 	} {
 		h := simulated(t)
 		h.until(h.during(planner.Carry, 2))
 		interrupt(h)
 		h.until(h.during(planner.Carry, 4))
-		h.Stop()
+		h.ok(h.Stop())
 		h.pass(time.Second)
 		h.ok(h.SetPosition(at("A:3 B:2,1")))
 		h.pass(time.Second)
@@ -251,7 +263,7 @@ func TestDamageIsReported(t *testing.T) {
 		{memoryName, `{"version": 1, "setings": {}}`, "setings", Solving},
 		{memoryName, "\ufeff" + `{"version": 1, "settings": {"speed": 900}}`, "speed: 900 is out of range", Solving},
 	} {
-		h := newHall(t, smallRig("desk"), false)
+		h := newHarness(t, smallRig("desk"), false)
 		h.ok(os.WriteFile(filepath.Join(h.dir, tc.file), []byte(tc.content), 0o600))
 		h.open().until(h.is(tc.phase))
 		if log := h.Operator().Log; len(log) != 1 || !strings.Contains(log[0].Text, tc.want) {
@@ -272,7 +284,7 @@ func TestANewerVersionsFileIsLeftAlone(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"version": 2, "settings": []}`:                         "from a newer hanoi",
 		`{"lights": true, "counts": {"moves": 5}, "version": 2}`: "from a newer hanoi",
-		strings.Repeat(" ", largestMemory) + `{"version": 2}`:    "larger than 1 MiB",
+		strings.Repeat(" ", largestMemory) + `{"version": 2}`:    "larger than 1024 KiB",
 	} {
 		h.ok(h.folder.Replace(memoryName, []byte(text)))
 		_, err := New(h.config)
@@ -282,7 +294,7 @@ func TestANewerVersionsFileIsLeftAlone(t *testing.T) {
 }
 
 func TestKeysThatAnOlderFileLacksHaveTheirDefaults(t *testing.T) {
-	h := newHall(t, smallRig("desk"), false)
+	h := newHarness(t, smallRig("desk"), false)
 	h.ok(os.WriteFile(filepath.Join(h.dir, memoryName), []byte(`{"version": 1, "settings": {"rest_s": 7}, "counts": {"moves": "9"}}`), 0o600))
 	o := h.open().Operator()
 	equal(t, "settings", o.Settings, Settings{Speed: 1, Discs: 3, RestS: 7, MaxChallengeMoves: 127})
@@ -290,19 +302,128 @@ func TestKeysThatAnOlderFileLacksHaveTheirDefaults(t *testing.T) {
 	equal(t, "an empty log", o.Log != nil && len(o.Log) == 0, true)
 }
 
-func TestADiskThatFailsHoldsTheMachineUntilItWorksAgain(t *testing.T) {
-	h := newHall(t, smallRig("desk"), false)
-	blocked := []string{filepath.Join(h.dir, "journal.new"), filepath.Join(h.dir, memoryName+".new")}
-	for _, path := range blocked {
-		h.ok(os.Mkdir(path, 0o700))
+// fillDisk keeps the journal's next new file and show.json from being written, as a full disk
+// does, and lets names be made. The journal starts a new file at each start.
+func (h *harness) fillDisk() (free func()) {
+	newJournal, memory := filepath.Join(h.dir, "journal.new"), filepath.Join(h.dir, memoryName)
+	h.saving.Lock()
+	defer h.saving.Unlock()
+	saved, _ := os.ReadFile(memory)
+	h.ok(errors.Join(os.RemoveAll(memory), os.MkdirAll(filepath.Join(memory, "full"), 0o700), os.Mkdir(newJournal, 0o700)))
+	return func() {
+		h.saving.Lock()
+		defer h.saving.Unlock()
+		h.ok(errors.Join(os.RemoveAll(memory), os.Remove(newJournal)))
+		if saved != nil {
+			h.ok(os.WriteFile(memory, saved, 0o600))
+		}
 	}
-	h.open().until(h.is(Attention))
+}
+
+func TestADiskThatFailsHoldsTheMachineUntilItWorksAgainAndStartIsPressed(t *testing.T) {
+	h := simulated(t)
+	free := h.fillDisk()
+	h.until(h.is(Attention))
+	equal(t, "faults", h.State().Counts.Faults, 1)
 	h.sees("A:3,2,1")
 	if err := h.Configure(func(t *Settings) error { t.RestS = 1; return nil }); !errors.Is(err, ErrNotSaved) || h.Operator().Settings.RestS == 1 {
 		t.Errorf("a setting that cannot be saved: %v", err)
 	}
-	h.ok(errors.Join(os.Remove(blocked[0]), os.Remove(blocked[1]), h.Start()))
+	free()
+	h.staysStill(Attention)
+	h.ok(h.Start())
 	h.until(h.rounds(1))
+}
+
+func TestWhatTheOperatorSaysIsStoredBeforeTheAnswer(t *testing.T) {
+	for phase, say := range map[Phase]func(*Show) error{
+		Stopped: (*Show).Stop,
+		Paused:  (*Show).Pause,
+	} {
+		h := simulated(t)
+		h.until(h.is(Resting))
+		h.ok(say(h.Show))
+		h.afterAKill().staysStill(phase)
+	}
+	h := simulated(t)
+	h.until(h.is(Resting))
+	h.ok(h.SetPosition(at("A:1 B:3,2")))
+	h = h.afterAKill()
+	h.staysStill(Paused)
+	h.sees("A:1 B:3,2")
+}
+
+func TestAFullDiskIsReportedAndLosesNothing(t *testing.T) {
+	for phase, say := range map[Phase]func(*Show) error{
+		Stopped:   (*Show).Stop,
+		Waiting:   (*Show).Pause,
+		Attention: func(s *Show) error { return s.SetPosition(at("B:3,2,1")) },
+	} {
+		t.Run(string(phase), func(t *testing.T) {
+			h := started(t, smallRig("stepdir"))
+			h.set(func(t *Settings) { t.CarryOn = true })
+			h.until(h.is(Resting))
+			h.restart()
+			free := h.fillDisk()
+			if err := say(h.Show); !errors.Is(err, ErrNotSaved) {
+				t.Errorf("the answer is %v", err)
+			}
+			free()
+			h.afterAKill().staysStill(phase)
+		})
+	}
+}
+
+func TestAStopOutlastsADamagedJournal(t *testing.T) {
+	h := newHarness(t, smallRig("desk"), false)
+	h.ok(os.WriteFile(filepath.Join(h.dir, "journal"), []byte("nonsense\n"), 0o600))
+	h.ok(h.open().Stop())
+	h = h.afterAKill()
+	h.ok(h.SetPosition(at("A:3,2,1")))
+	h.staysStill(Stopped)
+}
+
+func TestASimulatedShowKeepsItsDoubtThroughAKill(t *testing.T) {
+	h := simulated(t)
+	h.until(h.during(planner.Carry, 2))
+	h = h.afterAKill()
+	h.staysStill(Attention)
+	if o := h.Operator(); !o.PositionNeeded || !strings.Contains(o.Detail, "disc 2 is in doubt") {
+		t.Errorf("the operator is told %+v", o)
+	}
+	h.ok(errors.Join(h.SetPosition(at("A:3 B:2 C:1")), h.Start()))
+	h.until(h.rounds(1))
+}
+
+func TestFaultsCanBeRehearsedAcrossRounds(t *testing.T) {
+	h := newHarness(t, smallRig("desk"), false)
+	h.faults = []fault.Planned{{Kind: fault.Stop, Move: 9}}
+	h.open().until(h.is(Stopped))
+	equal(t, "counts", h.State().Counts, Counts{Rounds: 1, Moves: 8})
+	h.ok(h.Clear())
+	h.until(h.rounds(2))
+}
+
+func TestAShowThatHasToWaitSwitchesOffWhatAKillLeftOn(t *testing.T) {
+	h := started(t, smallRig("stepdir"))
+	h.until(h.during(planner.Carry, 1))
+	next := h.afterAKill()
+	// A pin keeps its level when its program is killed.
+	h.ok(must(next.world.Host.Ports.Pin(h.rig.Driver.Grip.Pin)).Out(gpio.High))
+	next.staysStill(Attention)
+	equal(t, "outputs on", fmt.Sprint(next.world.Hardware.OutputsOn()), "[]")
+}
+
+func TestAPanicLeavesTheShowUnlocked(t *testing.T) {
+	h := simulated(t)
+	func() {
+		defer func() { _ = recover() }()
+		h.update(func() { panic("a bug") })
+	}()
+	if !h.mu.TryLock() {
+		t.Error("the lock is still held")
+	}
+	h.mu.Unlock()
 }
 
 func TestStopWaitsForNoLock(t *testing.T) {
@@ -310,9 +431,11 @@ func TestStopWaitsForNoLock(t *testing.T) {
 	h.until(h.during(planner.Carry, 1))
 	h.saving.Lock()
 	h.mu.Lock()
-	h.Stop()
+	h.ok(h.Stop())
 	h.mu.Unlock()
-	equal(t, "the driver is stopped", h.machine.State().Stopped, true)
+	at := h.world.Machine.Joints()
+	h.pass(time.Second)
+	equal(t, "braked", h.world.Machine.Joints() != at && h.machine.Stage() == control.Held, true)
 	// Nor does the machine wait for whoever is writing the settings.
 	h.ok(h.Clear())
 	h.until(h.rounds(1))

@@ -54,7 +54,7 @@ func (s *Show) Rig() Rig {
 	rig := s.config.Rig
 	set, tool, machine := rig.Set, rig.Tool, rig.Machine
 	v := Rig{
-		Name: rig.Name, Simulated: s.config.Simulated, ClearHeightMM: rig.ClearHeightMM(), BoundsMM: s.bounds(),
+		Name: rig.Name, Simulated: s.simulated(), ClearHeightMM: rig.ClearHeightMM(), BoundsMM: s.bounds(),
 		Set: setView{
 			set.DiscDiametersMM, set.DiscThicknessMM, set.HoleDiameterMM, set.PegDiameterMM, set.PegHeightMM,
 			[3]point{viewPoint(set.PegsMM[0]), viewPoint(set.PegsMM[1]), viewPoint(set.PegsMM[2])},

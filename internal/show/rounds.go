@@ -100,7 +100,7 @@ func (s *Show) roundGoesOn() bool {
 func (s *Show) takeRound() *round {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	position := s.state.Position
+	position := s.machine.State().Position
 	for !s.roundGoesOn() {
 		s.roundOver = false
 		if len(s.queue) == 0 {
@@ -128,7 +128,7 @@ func (s *Show) settleRound() {
 	if s.round == nil || s.roundOver || s.position != s.round.solution.To() {
 		return
 	}
-	s.resting, s.restFrom, s.leftS = true, s.site.host.Clock.Now(), 0
+	s.resting, s.restFrom, s.leftS = true, s.now(), 0
 	if next := s.round.challenge.leg(s.position); next != nil {
 		s.round, s.leftS = next, float64(next.solution.Len())*s.pace.moveS
 		return

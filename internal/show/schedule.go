@@ -1,7 +1,11 @@
 package show
 
 import (
+	"context"
+	"errors"
 	"time"
+
+	"hanoibot/internal/control"
 )
 
 const (
@@ -25,18 +29,18 @@ const (
 // decide says what there is to do. If that is nothing, it says why, and for how
 // much of the machine's time if that is known. The caller holds mu.
 func (s *Show) decide() (next job, phase Phase, wait time.Duration) {
-	now := s.site.host.Clock.Now()
+	now := s.now()
 	untilOpen := s.Settings.untilOpen(s.localTime())
 	switch {
 	case s.finishing.Err() != nil:
 		return endJob, s.phase, 0
-	case s.placed != nil || s.doubt != "":
+	case s.placed || s.storingPosition || s.doubt != "":
 		return noJob, s.hold, 0
-	case s.homeWanted && !s.latch.holds():
+	case s.homeWanted && !s.machine.Stopped():
 		return homeJob, Homing, 0
 	case s.hold != "":
 		return noJob, s.hold, 0
-	case s.latch.holds():
+	case s.machine.Stopped():
 		return noJob, Resting, 0
 	case untilOpen > 0:
 		return noJob, Closed, untilOpen
@@ -44,7 +48,7 @@ func (s *Show) decide() (next job, phase Phase, wait time.Duration) {
 		return noJob, Faulted, s.retryAt - now
 	case s.resting && now < s.restFrom+s.restLength():
 		return noJob, Resting, s.restFrom + s.restLength() - now
-	case s.machine == nil:
+	case s.machine.Stage() == control.Off:
 		return playJob, Homing, 0
 	}
 	return playJob, Solving, 0
@@ -63,9 +67,9 @@ func (s *Show) takeJob() job {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.hurry {
-		s.hurry, s.resting, s.retryAt, s.strikes = false, false, 0, 0
+		s.hurry, s.resting, s.retryAt, s.failures = false, false, 0, 0
 	}
-	s.site.setPace(s.Settings.Speed)
+	s.scaleTime(s.Settings.Speed)
 	next, phase, wait := s.decide()
 	if next == playJob && s.repeated != "" {
 		phase = Faulted // A try is no news until the driver has opened.
@@ -73,7 +77,7 @@ func (s *Show) takeJob() job {
 	s.busy, s.wait = next == homeJob || next == playJob, wait
 	s.homeWanted = s.homeWanted && next != homeJob
 	if phase != Closed {
-		wait = time.Duration(float64(wait) / s.site.pace)
+		wait = time.Duration(float64(wait) / s.timeScale)
 	}
 	var nextAt time.Time
 	if wait > 0 {
@@ -96,11 +100,14 @@ func (s *Show) mayPlay() bool {
 }
 
 func (s *Show) idle() {
-	clock := s.site.host.Clock
-	if s.machine != nil && clock.Now()-s.idleFrom+s.wait >= motorsOffAfter && s.wakesAlone() {
-		if err := s.closeMachine(); err != nil {
-			s.log(err.Error())
-		}
+	if s.toolMayBeOn {
+		s.machine.SwitchToolOff()
 	}
-	clock.SleepUntil(clock.Now() + s.idleTick)
+	var err error
+	if s.now()-s.idleFrom+s.wait >= motorsOffAfter && s.machine.WakesAlone() {
+		err = s.machine.Disconnect()
+	}
+	if err := errors.Join(err, s.machine.Idle(context.Background(), s.idleTick)); err != nil {
+		s.log(err.Error())
+	}
 }

@@ -38,7 +38,7 @@ type limits struct {
 
 func (s *Show) limits() limits {
 	l := limits{slowestSpeed, 1, len(s.config.Rig.Set.DiscDiametersMM)}
-	if s.config.Simulated {
+	if s.simulated() {
 		l.MaxSpeed = fastestSimulation
 	}
 	return l

@@ -6,17 +6,16 @@
 package show
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
-	"hanoibot/internal/control/journal"
+	"hanoibot/internal/control/fault"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )
@@ -40,12 +39,14 @@ const (
 
 // Config is what a show is made from.
 type Config struct {
-	Rig       *configs.Rig
-	Simulated bool
+	// Config has the rig, and the state folder, locked. The show supplies its callbacks.
+	control.Config
+	// Faults are rehearsed in a simulation.
+	Faults []fault.Planned
 	// Cores is the number of processors that the rig's driver will have.
 	Cores int
-	// Folder is the state folder, locked.
-	Folder *journal.Folder
+	// Unpaced lets a simulation run as fast as it can.
+	Unpaced bool
 	// Note is told of each entry in the fault log. It cannot hold the machine up.
 	Note func(text string)
 }
@@ -60,20 +61,19 @@ type Show struct {
 	// Tests replace these.
 	systemTime func() time.Time
 	idleTick   time.Duration
-	newSite    func(puzzle.Position) (*site, error)
 
-	pulse  pulse
-	latch  latch
-	active atomic.Pointer[control.Loop]
-	// finishing ends with the first Interrupt, and braking with the second.
-	finishing, braking context.Context
-	finish, brake      context.CancelFunc
+	machine *control.Controller
+	// finishing ends with the first Interrupt.
+	finishing context.Context
+	finish    context.CancelFunc
 
 	changed, saveWanted chan struct{}
 	notes               chan string
 	// saving is held while the disk is written. The control goroutine never takes it.
 	saving sync.Mutex
 	saved  memory
+	// placing lets one position be stored at a time.
+	placing sync.Mutex
 
 	// mu is held only to copy or to change shared: never across I/O, a wait or planning.
 	mu sync.Mutex
@@ -110,10 +110,11 @@ type shared struct {
 	challenged uint64
 
 	homeWanted, hurry bool
-	// placed is a position that the operator has given, until it is taken up.
-	placed   *puzzle.Position
-	question *question
-	asked    uint64
+	// storingPosition says that the operator's word is on its way to the disk, and
+	// placed that it has been taken, and the control goroutine has yet to follow it.
+	storingPosition, placed bool
+	question                *question
+	asked                   uint64
 }
 
 // New reads the state folder and plans the rig's whole tower. Nothing moves before Run.
@@ -122,9 +123,7 @@ func New(config Config) (*Show, error) {
 		config: config, systemTime: time.Now, idleTick: idleTick,
 		changed: make(chan struct{}, 1), saveWanted: make(chan struct{}, 1), notes: make(chan string, logLength),
 	}
-	s.newSite = s.buildSite
 	s.finishing, s.finish = context.WithCancel(context.Background())
-	s.braking, s.brake = context.WithCancel(context.Background())
 	s.caps, _ = assemble.Capabilities(config.Rig, config.Cores)
 	var err error
 	if s.tower, err = s.planTower(len(config.Rig.Set.DiscDiametersMM), 1); err != nil {
@@ -134,11 +133,12 @@ func New(config Config) (*Show, error) {
 	if err := s.recall(); err != nil {
 		return nil, err
 	}
-	s.readJournal()
-	s.phase, s.position = s.hold, s.state.Position
-	if s.hold == "" {
-		s.phase = Homing
+	s.takeControl()
+	if err := s.machine.CheckFolder(); err != nil {
+		return nil, err
 	}
+	s.decideStart()
+	s.phase = cmp.Or(s.hold, Homing)
 	return s, nil
 }
 
@@ -148,9 +148,7 @@ func (s *Show) Changed() <-chan struct{} { return s.changed }
 // Interrupt ends the show. The first call lets it finish the move and park, and
 // a second brakes at once.
 func (s *Show) Interrupt() {
-	if s.finishing.Err() != nil {
-		s.brake()
-	}
+	s.machine.Interrupt()
 	s.finish()
 }
 
@@ -158,29 +156,24 @@ func (s *Show) Interrupt() {
 func (s *Show) Run() (err error) {
 	stopKeeping := s.keep()
 	defer func() {
-		err = errors.Join(err, s.leaveSite(), s.saveTable(), s.journal.Close())
+		err = errors.Join(err, s.machine.Close())
 		s.update(func() { s.phase = Ended })
 		err = errors.Join(err, stopKeeping())
 	}()
-	if s.site, err = s.newSite(s.state.Position); err != nil {
+	if err := s.reachMachine(); err != nil {
 		return err
 	}
-	// No job starts without the buttons, and each tries them again.
-	if err := s.watchButtons(); err != nil {
-		s.log(err.Error())
-	}
 	for {
-		if err := s.takePosition(); err != nil {
+		if err := s.followPosition(); err != nil {
 			return err
 		}
-		s.keepLatch()
 		switch job := s.takeJob(); job {
 		case endJob:
 			return nil
 		case noJob:
 			s.idle()
 		default:
-			if err := s.work(job); err != nil && s.finishing.Err() != nil {
+			if err := s.work(job); err != nil && (s.finishing.Err() != nil || errors.Is(err, fault.ErrPowerCut)) {
 				return loggedFault{err}
 			}
 		}
@@ -195,10 +188,10 @@ func (f loggedFault) Unwrap() error { return f.cause }
 
 // update changes what is shared, and tells the viewers.
 func (s *Show) update(change func()) {
+	defer signal(s.changed)
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	change()
-	s.mu.Unlock()
-	signal(s.changed)
 }
 
 func signal(c chan struct{}) {

@@ -16,7 +16,7 @@ func TestTowersGoRoundOnOneHoming(t *testing.T) {
 		t.Run(preset, func(t *testing.T) {
 			t.Parallel()
 			rig := smallRig(preset)
-			h := newHall(t, rig, false).open()
+			h := newHarness(t, rig, false).open()
 			h.set(func(t *Settings) { t.Discs, t.RestS = 2, 3 })
 			h.until(h.rounds(1))
 			h.sees("A:3 C:2,1")
@@ -71,7 +71,7 @@ func TestSpeedChangesFromTheNextMove(t *testing.T) {
 func TestPauseParksAfterTheMove(t *testing.T) {
 	h := simulated(t)
 	h.until(h.during(planner.Carry, 2))
-	h.Pause()
+	h.ok(h.Pause())
 	h.until(h.is(Paused))
 	h.sees("A:3 B:2 C:1")
 	equal(t, "joints", h.world.Machine.Joints(), h.caps.Home)
@@ -115,7 +115,7 @@ func TestMotorsAreOffOutsideTheOpeningHours(t *testing.T) {
 }
 
 // answer says yes to any question, and reports whether there was one.
-func (h *hall) answer() bool {
+func (h *harness) answer() bool {
 	q := h.Operator().Question
 	return q != nil && h.Answer(q.ID, true) == nil
 }
@@ -163,7 +163,7 @@ func TestOpeningHours(t *testing.T) {
 func TestBadSettingsChangeNothing(t *testing.T) {
 	rig := smallRig("stepdir")
 	rig.Driver.MagnetMaxS = 3
-	h := newHall(t, rig, true).open()
+	h := newHarness(t, rig, true).open()
 	before := h.Operator().Settings
 	for want, change := range map[string]func(*Settings){
 		"speed: 2 is out of range; give 0.1 to 1": func(t *Settings) { t.Speed = 2 },
@@ -204,7 +204,7 @@ func TestThePathIsWhereTheMachineGoes(t *testing.T) {
 	for _, preset := range []string{"desk", "turret", "mearm", "so101"} {
 		rig := smallRig(preset)
 		rig.Driver = nil
-		h := newHall(t, rig, false)
+		h := newHarness(t, rig, false)
 		h.lookEvery = time.Millisecond
 		h.open().until(h.during(planner.Carry, 1))
 		command, box := h.State().Command, h.Rig().BoundsMM
@@ -230,5 +230,5 @@ func TestThePathIsWhereTheMachineGoes(t *testing.T) {
 
 func TestTheLegendIsForThisMachine(t *testing.T) {
 	// 2,422.09 s for 1,023 moves, and 2^64 of those.
-	equal(t, "legend", newHall(t, rigtest.Preset("desk"), false).open().State().Legend, legend{2.368, "about 1.38 trillion years"})
+	equal(t, "legend", newHarness(t, rigtest.Preset("desk"), false).open().State().Legend, legend{2.368, "about 1.38 trillion years"})
 }

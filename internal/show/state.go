@@ -46,7 +46,7 @@ func (s *Show) publicPhase() Phase {
 	switch {
 	case s.phase == Ended:
 		return Ended
-	case s.latch.holds():
+	case s.machine.Stopped():
 		return Stopped
 	case s.question != nil || s.doubt != "":
 		return Attention

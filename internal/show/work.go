@@ -1,157 +1,133 @@
 package show
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"hanoibot/driver"
 	"hanoibot/internal/control"
-	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/journal"
+	"hanoibot/internal/text/view"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )
 
 const (
 	firstRetry, lastRetry = 5 * time.Second, time.Minute
-	// mostStrikes is how often the machine may move and fail, with no move made
+	// mostFailures is how often the machine may move and fail, with no move made
 	// in between, before it waits for a person. Each try could be doing harm.
-	mostStrikes = 3
+	mostFailures = 3
 )
 
-// worker is the control goroutine's own, apart from buttons.
+// worker is the control goroutine's own.
 type worker struct {
-	site    *site
-	journal *journal.Journal
-	state   journal.State
-	// overruled says that the journal on the disk is damaged, or another rig's.
-	overruled bool
+	// pacer is nil on hardware, and timeScale is how many times faster than real time its clock runs.
+	pacer     *view.Pacer
+	timeScale float64
 	// heading is the goal of the last tower, which a challenge only interrupts.
 	heading puzzle.Position
-
-	buttons        atomic.Pointer[assemble.Buttons]
-	releaseButtons func()
-	// machine is nil while the driver is closed, and so is loop, the last run on it.
-	machine driver.Driver
-	loop    *control.Loop
 	// speed is the setting that the last run was planned with.
 	speed float64
+
+	// toolMayBeOn says that the last program did not park, and so may have been killed.
+	toolMayBeOn bool
 
 	resting                           bool
 	restFrom, idleFrom, retryAt, wait time.Duration
 	backOff                           time.Duration
-	strikes                           int
+	failures                          int
 	// repeated is why the driver would not open last time, which is logged once.
 	repeated string
 }
 
 // work does one job, and deals with its fault.
 func (s *Show) work(next job) error {
-	err := s.openMachine()
+	err := s.machine.Connect(s.finishing)
 	opened := err == nil
 	if opened {
 		s.repeated = ""
 		if next == homeJob {
-			err = s.home()
+			err = s.homeAndPark()
 		} else {
 			err = s.play()
 		}
 	}
 	completed := err == nil
-	s.active.Store(nil)
-	s.idleFrom = s.site.host.Clock.Now()
+	s.idleFrom = s.now()
 	if err != nil {
-		// A first Interrupt ends homing at once, and no disc is the worse for it.
-		harmless := s.finishing.Err() != nil && s.braking.Err() == nil && !s.latch.holds() && errors.Is(err, driver.ErrStopped)
-		if harmless {
+		// An Interrupt is no fault if the move was finished, or if it came before there was one.
+		noDiscMoving := !opened || s.machine.Progress().Command.Kind == ""
+		stoppedEarly := noDiscMoving && s.finishing.Err() != nil && !s.machine.Stopped() && errors.Is(err, driver.ErrStopped)
+		if completed = err == control.ErrInterrupted; completed || stoppedEarly { //nolint:errorlint // It is a fault if one is joined to it.
 			err = nil
 		}
-		if err = errors.Join(err, s.closeMachine()); err != nil {
+		if err = errors.Join(err, s.machine.Disconnect()); err != nil {
 			s.fault(err, opened)
 		}
 	}
 	s.update(func() {
 		s.motion.end(completed)
 		s.busy = false
-		if s.placed == nil {
-			s.position = s.state.Position
+		if !s.placed {
+			s.position = s.machine.State().Position
 			s.settleRound()
 		}
 	})
 	return err
 }
 
-func (s *Show) home() error {
-	if err := s.prepare(s.state.Goal); err != nil {
+func (s *Show) homeAndPark() error {
+	if err := s.prepare(s.machine.State().Goal, 0); err != nil {
 		return err
 	}
-	if err := s.after(s.loop.Home(s.finishing)); err != nil {
+	if err := s.machine.Home(s.finishing); err != nil {
 		return err
 	}
-	return s.after(s.loop.Park(s.braking))
+	return s.machine.Park(context.Background())
 }
 
 // play goes on with a round until it ends, or until the show has to stand still.
 func (s *Show) play() error {
 	for {
 		s.resting = false
-		round := s.takeRound()
-		if err := s.prepare(round.solution.To()); err != nil {
+		solution := s.takeRound().solution
+		// A pause or a restart may have begun this run within the round, whose moves the stage counts.
+		movesBefore := solution.Len() - min(solution.Len(), solve(s.machine.State().Position, solution.To()).Len())
+		if err := s.prepare(solution.To(), movesBefore); err != nil {
 			s.update(func() { s.round = nil })
 			return err
 		}
-		earlier := round.solution.Len() - solve(s.state.Position, round.solution.To()).Len()
-		if !s.loop.Homed() {
-			if err := s.after(s.loop.Home(s.finishing)); err != nil {
+		if s.machine.Stage() != control.Ready {
+			if err := s.machine.Home(s.finishing); err != nil {
 				return err
 			}
 			if !s.mayPlay() {
 				break
 			}
 		}
-		if err := s.after(s.loop.Run(s.braking, s.moved)); !errors.Is(err, control.ErrYielded) {
-			return s.reword(err, earlier)
+		if err := s.machine.Play(context.Background(), s.moved); !errors.Is(err, control.ErrYielded) {
+			return err
 		}
 		if !s.mayPlay() {
 			break
 		}
 	}
-	return s.after(s.loop.Park(s.braking))
+	return s.machine.Park(context.Background())
 }
 
-// prepare plans from where the discs are, and makes that run the one that a stop reaches.
-func (s *Show) prepare(goal puzzle.Position) error {
+// prepare plans from where the discs are, at the present speed.
+func (s *Show) prepare(goal puzzle.Position, movesBefore uint64) error {
 	s.mu.Lock()
 	s.speed = s.Settings.Speed
 	s.mu.Unlock()
-	s.site.setPace(s.speed)
-	plan, err := s.plan(s.state.Position, goal, s.speed)
-	if err != nil {
-		return err
+	s.scaleTime(s.speed)
+	plan, err := s.plan(s.machine.State().Position, goal, s.speed)
+	if err == nil {
+		s.machine.Prepare(plan, movesBefore)
 	}
-	made := false
-	safety := control.Safety{
-		Journal: s.journal, State: s.state, Attended: true,
-		Engaged: s.buttons.Load().Engaged, Waiting: s.whileHeld, Notice: s.log,
-		Changed: func(p control.Progress) {
-			if made {
-				s.progressed(p)
-			}
-		},
-	}
-	safety.State.Stopped = s.latch.holds()
-	if s.loop == nil {
-		s.loop = control.New(s.machine, s.site.host.Clock, plan, safety)
-	} else {
-		s.loop = s.loop.Next(plan, safety)
-	}
-	made = true
-	if s.active.Store(s.loop); s.latch.holds() {
-		s.loop.Stop()
-	}
-	return nil
+	return err
 }
 
 func (s *Show) plan(from, to puzzle.Position, speed float64) (*planner.Plan, error) {
@@ -162,33 +138,27 @@ func (s *Show) plan(from, to puzzle.Position, speed float64) (*planner.Plan, err
 	return planner.New(s.config.Rig, s.caps, solution, planner.Options{Speed: min(speed, 1)})
 }
 
-// after takes over what the run knows, and passes its error on.
-func (s *Show) after(err error) error {
-	s.state = s.loop.State()
-	return err
-}
-
 func (s *Show) progressed(p control.Progress) {
 	s.update(func() {
 		if s.phase = Solving; p.Command.Kind == "" {
 			s.phase, p.Joints = Homing, s.caps.Home
 		}
 		s.Counts.Retries += p.Retries - min(p.Retries, s.motion.progress.Retries)
-		s.motion.follow(p, s.site.pace)
-		if s.placed == nil {
-			s.position, s.leftS = p.Position, p.LeftS/s.site.pace
+		s.motion.follow(p, s.timeScale)
+		if !s.placed {
+			s.position, s.leftS = p.Position, p.LeftS/s.timeScale
 		}
 	})
 }
 
 func (s *Show) moved(control.Progress) {
-	s.strikes, s.backOff = 0, 0
+	s.failures, s.backOff = 0, 0
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.Counts.Moves++
 	s.detail = ""
 	if next, _, _ := s.decide(); next != playJob || s.Settings.Speed != s.speed || !s.roundGoesOn() {
-		s.loop.Yield()
+		s.machine.Yield()
 	}
 }
 
@@ -200,14 +170,14 @@ func (s *Show) fault(err error, opened bool) {
 		s.log(text)
 	}
 	if opened {
-		s.strikes++
+		s.failures++
 	} else {
 		s.repeated = text
 	}
 	s.backOff = min(max(firstRetry, 2*s.backOff), lastRetry)
-	s.retryAt = s.site.host.Clock.Now() + s.backOff
+	s.retryAt = s.now() + s.backOff
 	s.update(func() {
-		if s.placed != nil {
+		if errors.Is(err, control.ErrAbandoned) {
 			return // The operator has ended the run.
 		}
 		if isNews {
@@ -215,13 +185,14 @@ func (s *Show) fault(err error, opened bool) {
 		}
 		s.detail = text
 		switch {
-		case s.state.Doubt() != "":
-			s.hold = Attention
-			s.weighDoubt()
+		case s.machine.State().Doubt() != "":
+			s.awaitLook()
 		case errors.Is(err, errDeclined):
-			s.hold = Waiting
-		case s.strikes >= mostStrikes:
-			s.hold, s.detail = Attention, fmt.Sprintf("the machine has failed %d times in a row, and waits for Start: %s", s.strikes, text)
+			s.awaitStart(Waiting, text)
+		case errors.Is(err, journal.ErrNotStored):
+			s.awaitStart(Attention, text+"; then check that the discs stand as drawn, and press Start")
+		case s.failures >= mostFailures:
+			s.awaitStart(Attention, fmt.Sprintf("the machine has failed %d times in a row, and waits for Start: %s", s.failures, text))
 		}
 	})
 	signal(s.saveWanted)

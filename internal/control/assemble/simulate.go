@@ -30,7 +30,7 @@ func Simulate(rig *configs.Rig, stacks [3][]int) (*Simulation, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Simulation{Clock: machine.Clock(), Machine: machine}
+	s := &Simulation{Clock: machine.Clock(), Machine: machine, Host: host.Host{Clock: machine.Clock()}}
 	if rig.Driver == nil {
 		return s, nil
 	}

@@ -6,16 +6,14 @@ import (
 	"time"
 
 	"hanoibot/driver"
-	"hanoibot/internal/control"
-	"hanoibot/planner"
 )
 
 // Rehearsal is a driver in whose moves the planned faults strike.
 type Rehearsal struct {
 	driver.Driver
 	Injector
-	// Progress is the control loop's.
-	Progress func() control.Progress
+	// Under says which move is under way, or 0, and whether the command is the stroke that carries its disc.
+	Under func() (move uint64, carrying bool)
 	// Pending holds the faults whose moves have not come yet.
 	Pending []Planned
 }
@@ -38,7 +36,8 @@ func (r *Rehearsal) Move(ctx context.Context, stroke driver.Stroke) error {
 		// intoCommand passes over a status request, whose loss does nothing.
 		intoCommand = 5
 	)
-	carries, clock := r.Progress().Command.Kind == planner.Carry, r.Simulation.Clock
+	_, carries := r.Under()
+	clock := r.Simulation.Clock
 	halfway := clock.Now() + stroke.Duration()/2
 	for _, kind := range r.take(func(Kind) bool { return carries }) {
 		switch kind {
@@ -57,9 +56,9 @@ func (r *Rehearsal) Move(ctx context.Context, stroke driver.Stroke) error {
 
 // take returns the wanted faults of the move under way, each of them only once.
 func (r *Rehearsal) take(wanted func(Kind) bool) (kinds []Kind) {
-	p := r.Progress()
+	move, _ := r.Under()
 	r.Pending = slices.DeleteFunc(r.Pending, func(f Planned) bool {
-		due := f.Move == p.Command.Number && !p.Probing && wanted(f.Kind)
+		due := f.Move == move && wanted(f.Kind)
 		if due {
 			kinds = append(kinds, f.Kind)
 		}

@@ -1,12 +1,12 @@
 package journal
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
+
+	"hanoibot/internal/files"
 
 	"github.com/gofrs/flock"
 )
@@ -28,7 +28,7 @@ func Lock(path string) (*Folder, error) {
 	if err == nil {
 		// A folder that is new could itself be lost in a power cut. Its parent
 		// may not be ours to open, and then it is not new.
-		_ = syncFolder(filepath.Dir(filepath.Clean(path)))
+		_ = files.SyncFolder(filepath.Dir(filepath.Clean(path)))
 		locked, err = f.lock.TryLock()
 	}
 	if err == nil && !locked {
@@ -68,32 +68,13 @@ func (f *Folder) Create(name string) (File, error) {
 // Rename replaces one file by another, at a stroke.
 func (f *Folder) Rename(from, to string) error { return f.root.Rename(from, to) }
 
+// Remove deletes a file.
+func (f *Folder) Remove(name string) error { return f.root.Remove(name) }
+
 // Replace writes a whole file, so that a power cut leaves either it or the old one.
 func (f *Folder) Replace(name string, content []byte) error {
-	file, err := f.Create(name + ".new")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := f.Rename(name+".new", name); err != nil {
-		return err
-	}
-	return f.Sync()
+	return files.Replace(filepath.Join(f.Path, name), content, 0o600)
 }
 
 // Sync makes the folder's names last.
-func (f *Folder) Sync() error { return syncFolder(f.Path) }
-
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil // It has no such call, and logs its renames itself.
-	}
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
-}
+func (f *Folder) Sync() error { return files.SyncFolder(f.Path) }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,6 +27,7 @@ type Disk interface {
 	// Create makes a file, or empties it.
 	Create(name string) (File, error)
 	Rename(from, to string) error
+	Remove(name string) error
 	// Sync makes the folder's names last.
 	Sync() error
 }
@@ -36,71 +38,80 @@ type File interface {
 	Sync() error
 }
 
-// errDamaged marks a journal that is there, and cannot be trusted.
-var errDamaged = errors.New("the journal is damaged")
+// ReadFile reads a whole file, and refuses one that is larger than a limit.
+func ReadFile(disk Disk, name string, mostBytes int) ([]byte, error) {
+	file, err := disk.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(file, int64(mostBytes)+1))
+	if len(text) > mostBytes {
+		return nil, fmt.Errorf("it is larger than %d KiB, which it never grows to", mostBytes>>10)
+	}
+	return text, err
+}
 
-// Journal reads and writes one folder's journal. Apart from RecordStop, it
-// belongs to one goroutine.
+var (
+	// ErrNotStored is the error of a record that is not on the disk.
+	ErrNotStored = errors.New("the journal cannot be written")
+	// errDamaged marks a journal that is there, and cannot be trusted.
+	errDamaged  = errors.New("the journal is damaged")
+	errNoAnswer = fmt.Errorf("the disk has not answered for %v", syncPatience)
+)
+
+// Journal reads and writes one folder's journal. Begin, Wait and Write may be
+// called from any goroutine, and records are written in the order of their Begin.
 type Journal struct {
 	// Background has records synced while the caller goes on. Without it they
 	// are synced when they are waited for, which is exactly repeatable.
 	Background bool
 
-	mu sync.Mutex
-	// last is the state that was last begun, or nil before the first and after Close.
-	last *State
-
 	disk   Disk
-	file   File // nil until the first record
-	size   int
-	number uint64
+	marked atomic.Bool
 
-	// finish completes the record that is on its way.
+	mu     sync.Mutex
+	number uint64
+	// finish writes the last record that was begun, once, and done is closed after that.
 	finish func() error
-	// err is the first failure. After one, the file's end is not to be built on.
-	err error
+	done   chan struct{}
+
+	// These belong to the record that is being written. The file is nil when the next has to start a new one.
+	file File
+	size int
 }
 
 // New reads and writes nothing yet.
-func New(disk Disk) *Journal { return &Journal{disk: disk} }
+func New(disk Disk) *Journal { return &Journal{disk: disk, finish: func() error { return nil }} }
 
 // Read returns the last state. Its error is [fs.ErrNotExist] if there has never
-// been one. Any other says that there is one that cannot be known.
+// been one. Any other says that there is one that cannot be known. Even with an
+// error, Stopped, Cleared and Incomplete say what has been marked beside the journal.
 func (j *Journal) Read() (State, error) {
-	file, err := j.disk.Open(fileName)
-	if errors.Is(err, fs.ErrNotExist) {
-		// A cut between setting one aside and starting the next leaves this.
-		if old, oldErr := j.disk.Open(setAsideName); oldErr == nil {
-			_ = old.Close()
-			return State{}, fmt.Errorf("%w: it is missing, though there has been one", errDamaged)
-		}
-		return State{}, err
-	}
-	var text []byte
-	if err == nil {
-		text, err = io.ReadAll(io.LimitReader(file, 2*rewriteAt+1))
-		_ = file.Close()
-	}
-	if err == nil && len(text) > 2*rewriteAt {
-		err = errors.New("it is larger than a journal ever grows")
-	}
 	var state State
-	if err == nil {
+	text, err := ReadFile(j.disk, fileName, 2*rewriteAt)
+	switch {
+	case err == nil:
 		state, err = parse(text)
+	case !errors.Is(err, fs.ErrNotExist):
+	case Marked(j.disk, setAsideName):
+		// A cut between setting one aside and starting the next leaves this.
+		err = errors.New("it is missing, though there has been one")
+	default:
+		return j.withMarks(state), err
 	}
 	if newer, ok := errors.AsType[newerFormat](err); ok {
-		return State{}, newer
+		err = newer
+	} else if err != nil {
+		err = fmt.Errorf("%w: %w", errDamaged, err)
 	}
-	if err != nil {
-		return State{}, fmt.Errorf("%w: %w", errDamaged, err)
-	}
-	return state, nil
+	return j.withMarks(state), err
 }
 
 // SetAside keeps a journal that is about to be overruled under another name.
 func (j *Journal) SetAside() error {
 	// Otherwise later records would follow the open file to its new name.
-	if err := j.Close(); err != nil {
+	if err := j.Close(); errors.Is(err, errNoAnswer) {
 		return err
 	}
 	if err := j.disk.Rename(fileName, setAsideName); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -115,88 +126,62 @@ func (j *Journal) Write(s State) error {
 	return j.Wait()
 }
 
-// Begin starts to write the state, after whatever was begun before. Wait reports its errors.
+// Begin starts to write the state, and waits for nothing.
 func (j *Journal) Begin(s State) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.begin(s)
-}
-
-// RecordStop adds a stop to the last state, if it still holds by then. It is for
-// the moments in which the journal's own goroutine is braking the machine, and
-// waits for nothing. Without Background it does nothing.
-func (j *Journal) RecordStop(holds func() bool) {
-	if !j.Background {
-		return
-	}
-	go func() {
-		j.mu.Lock()
-		defer j.mu.Unlock()
-		if j.last != nil && !j.last.Stopped && holds() {
-			j.last.Stopped = true
-			j.begin(*j.last)
-		}
-	}()
-}
-
-func (j *Journal) begin(s State) {
-	if j.wait() != nil {
-		return
-	}
-	j.last = &s
 	j.number++
-	line := encode(j.number, s)
-	if !j.Background {
-		j.finish = func() error { return j.store(line) }
-		return
-	}
-	done := make(chan error, 1)
-	go func() { done <- j.store(line) }()
-	j.finish = func() error {
-		select {
-		case err := <-done:
-			return err
-		case <-time.After(syncPatience):
-			return errNoAnswer
+	line, earlier, done := encode(j.number, s), j.finish, make(chan struct{})
+	j.done, j.finish = done, sync.OnceValue(func() error {
+		defer close(done)
+		_ = earlier() // Each record is the whole state, and so makes up for one that failed.
+		if err := j.store(line); err != nil {
+			j.closeFile() // Its end may be torn, and is not to be built on.
+			j.markUnstored(s)
+			return failed(err)
 		}
+		j.removeMarks()
+		return nil
+	})
+	if j.Background {
+		go j.finish() //nolint:errcheck // Wait reports it.
 	}
 }
 
-var errNoAnswer = fmt.Errorf("the disk has not answered for %v", syncPatience)
-
-// Wait returns once all that was begun is on the disk.
+// Wait returns once the last record that was begun is on the disk.
 func (j *Journal) Wait() error {
 	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.wait()
-}
-
-func (j *Journal) wait() error {
-	if finish := j.finish; finish != nil {
-		j.finish = nil
-		if err := finish(); err != nil {
-			j.err = failed(err)
+	finish, done := j.finish, j.done
+	j.mu.Unlock()
+	if j.Background && done != nil {
+		select {
+		case <-done:
+		case <-time.After(syncPatience):
+			return failed(errNoAnswer)
 		}
 	}
-	return j.err
+	return finish()
 }
 
 func failed(err error) error {
-	return fmt.Errorf("the journal cannot be written: %w; free some space, or give --state a folder that can be written", err)
+	return fmt.Errorf("%w: %w; free some space, or give --state a folder that can be written", ErrNotStored, err)
 }
 
 // Close waits for the last record.
 func (j *Journal) Close() error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.last = nil
-	err := j.wait()
+	err := j.Wait()
 	// A write that never answered still has the file.
-	if !errors.Is(err, errNoAnswer) && j.file != nil {
+	if !errors.Is(err, errNoAnswer) {
+		j.closeFile()
+	}
+	return err
+}
+
+func (j *Journal) closeFile() {
+	if j.file != nil {
 		_ = j.file.Close() // All of it has been synced, or has failed.
 		j.file = nil
 	}
-	return err
 }
 
 func (j *Journal) store(line []byte) error {
@@ -205,12 +190,10 @@ func (j *Journal) store(line []byte) error {
 	}
 	// A new file also leaves behind any torn end of the old one.
 	const newName = fileName + ".new"
+	j.closeFile()
 	file, err := j.disk.Create(newName)
 	if err != nil {
 		return err
-	}
-	if j.file != nil {
-		_ = j.file.Close()
 	}
 	j.file, j.size = file, 0
 	if err := j.append(line); err != nil {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"testing/synctest"
 
 	"hanoibot/configs"
 	"hanoibot/planner/puzzle"
@@ -131,38 +130,6 @@ func TestANewerJournalIsNotCalledDamaged(t *testing.T) {
 	}
 }
 
-func TestRecordStop(t *testing.T) {
-	holds := func() bool { return true }
-	for name, tc := range map[string]struct {
-		act  func(*Journal)
-		want bool
-	}{
-		"a stop is added":       {func(j *Journal) { j.RecordStop(holds) }, true},
-		"not once cleared":      {func(j *Journal) { j.RecordStop(func() bool { return false }) }, false},
-		"not after the closing": {func(j *Journal) { _ = j.Close(); j.RecordStop(holds) }, false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			f := folder(t)
-			synctest.Test(t, func(t *testing.T) {
-				j := New(f)
-				j.Background = true
-				j.RecordStop(holds) // There is no state to add it to yet.
-				synctest.Wait()
-				if err := j.Write(carrying); err != nil {
-					t.Fatal(err)
-				}
-				tc.act(j)
-				synctest.Wait()
-				want := carrying
-				want.Stopped = tc.want
-				if got, err := New(f).Read(); got != want || j.Close() != nil {
-					t.Errorf("read %+v, %v; want %+v", got, err, want)
-				}
-			})
-		})
-	}
-}
-
 func TestAJournalThatIsSetAsideIsNoFreshTower(t *testing.T) {
 	j := New(folder(t))
 	if err := errors.Join(j.Write(carrying), j.SetAside()); err != nil {
@@ -220,19 +187,29 @@ func TestTheFileStaysSmallAndIsSeldomRewritten(t *testing.T) {
 	}
 }
 
-func TestNothingIsWrittenAfterAFailure(t *testing.T) {
+func TestAFailureIsMarkedAndNeverBuiltOn(t *testing.T) {
 	disk := &wearing{Folder: folder(t)}
 	j := New(disk)
 	if err := j.Write(started); err != nil {
 		t.Fatal(err)
 	}
 	disk.fail = syscall.ENOSPC
-	first := j.Write(carrying)
-	written := disk.bytes
-	// A sync that has failed once may succeed next time, having lost the data.
+	lost := started
+	lost.Stopped, lost.Suspect = true, "a crash"
+	if err := j.Write(lost); !errors.Is(err, syscall.ENOSPC) || !errors.Is(err, ErrNotStored) {
+		t.Errorf("err = %v", err)
+	}
+	if got, err := New(disk).Read(); err != nil || !got.Incomplete || !got.Stopped || got.Suspect == "" {
+		t.Errorf("after the failure, the journal says %+v, %v", got, err)
+	}
+	// A sync that has failed once may succeed next time, having lost the data, so the next record starts a new file.
 	disk.fail = nil
-	if second := j.Write(placed); !errors.Is(first, syscall.ENOSPC) || !errors.Is(second, first) || disk.bytes != written || j.Close() == nil {
-		t.Errorf("the writes returned %v and %v", first, second)
+	if err := j.Write(placed); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := ReadFile(disk, fileName, 1000)
+	if got, err := New(disk).Read(); err != nil || got != placed || bytes.Count(text, []byte("\n")) != 1 {
+		t.Errorf("the journal says %+v, %v:\n%s", got, err, text)
 	}
 }
 
@@ -287,4 +264,15 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOnlyTheSameRigIsToldOfItsBoard(t *testing.T) {
+	rig := &configs.Rig{Name: "Mine", Set: configs.Set{DiscThicknessMM: 4}}
+	last := State{Rig: Identify(rig, false), Board: "usb:2341:0043:A1"}
+	if rig.Name = "Renamed"; last.BoardOf(rig) != last.Board {
+		t.Error("a new name has lost the board")
+	}
+	if rig.Set.DiscThicknessMM++; last.BoardOf(rig) != "" {
+		t.Error("another rig is told of the board")
+	}
 }

@@ -34,6 +34,7 @@ type record struct {
 	Target   string `json:"target,omitempty"`
 	Suspect  string `json:"suspect,omitempty"`
 	Stopped  bool   `json:"stopped,omitempty"`
+	ByButton bool   `json:"by_button,omitempty"`
 	Parked   bool   `json:"parked,omitempty"`
 	Board    string `json:"board,omitempty"`
 }
@@ -55,12 +56,16 @@ func encode(number uint64, s State) []byte {
 	r := record{
 		Version: formatVersion, Number: number, Rig: s.Rig.ID, RigName: short(s.Rig.Name),
 		Position: s.Position.String(), Goal: s.Goal.String(), Carrying: s.Carrying.Disc,
-		Suspect: short(s.Suspect), Stopped: s.Stopped, Parked: s.Parked, Board: short(s.Board),
+		Suspect: short(s.Suspect), Stopped: s.Stopped, ByButton: s.ByButton, Parked: s.Parked, Board: short(s.Board),
 	}
 	if r.Carrying != 0 {
 		r.Target = s.Carrying.To.String()
 	}
 	text, _ := json.Marshal(r) // Numbers, text and flags cannot fail.
+	return withChecksum(text)
+}
+
+func withChecksum(text []byte) []byte {
 	return fmt.Appendf(nil, "%08x %s\n", crc32.ChecksumIEEE(text), text)
 }
 
@@ -84,7 +89,7 @@ func decode(line []byte) (number uint64, s State, err error) {
 	if r.Version != formatVersion {
 		return 0, s, errors.New("states no known format")
 	}
-	s = State{Rig: Rig{short(r.RigName), r.Rig}, Suspect: short(r.Suspect), Stopped: r.Stopped, Parked: r.Parked, Board: short(r.Board)}
+	s = State{Rig: Rig{short(r.RigName), r.Rig}, Suspect: short(r.Suspect), Stopped: r.Stopped, ByButton: r.ByButton, Parked: r.Parked, Board: short(r.Board)}
 	var positionErr, goalErr error
 	s.Position, positionErr = puzzle.ParsePosition(r.Position)
 	s.Goal, goalErr = puzzle.ParsePosition(r.Goal)

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"hanoibot/configs"
 	"hanoibot/planner/puzzle"
@@ -23,12 +24,17 @@ type State struct {
 	Carrying puzzle.Move
 	// Suspect, unless empty, says why a person has to look at the whole set.
 	Suspect string
-	// Stopped says that the stop button was pressed, and nobody has cleared it.
-	Stopped bool
+	// Stopped says that the machine was stopped, and nobody has cleared that.
+	// ByButton says that only the stop button did, so that the start button may clear it.
+	Stopped, ByButton bool
 	// Parked says that the machine was at its home when it was switched off.
 	Parked bool
 	// Board is the USB id of the serial board, if it has one.
 	Board string
+	// Incomplete, in a state that has been read, says that a later one could not be stored.
+	Incomplete bool
+	// Cleared, beside a journal that cannot be read, says that a person has cleared any stop that it hides.
+	Cleared bool
 }
 
 // Finished reports whether there is nothing left to do or to ask.
@@ -54,6 +60,14 @@ func (s State) Candidates() (notMoved, moved puzzle.Position) {
 	return s.Position, moved
 }
 
+// BoardOf is the USB id that a rig's board had, or empty if the state is not that rig's.
+func (s State) BoardOf(rig *configs.Rig) string {
+	if !s.Rig.Is(rig, false) {
+		return ""
+	}
+	return s.Board
+}
+
 // Rig tells one rig's state from another's.
 type Rig struct {
 	Name string
@@ -65,26 +79,45 @@ type Rig struct {
 // Identify names a rig. Its simulation counts as another rig, so that a dry run
 // can never speak for the real discs.
 func Identify(rig *configs.Rig, simulated bool) Rig {
-	var backEnd configs.DriverKind
-	if rig.Driver != nil {
-		backEnd = rig.Driver.Kind
-	}
-	name := rig.Name
-	if name == rig.Source {
+	if rig.Name == rig.Source {
 		// A rig without a name goes by its file's, whatever path led there.
-		name = filepath.Base(name)
+		return identify(filepath.Base(rig.Name), rig, simulated)
+	}
+	return identify(rig.Name, rig, simulated)
+}
+
+// simulatedRemark follows the name of a simulated rig.
+const simulatedRemark = ", simulated"
+
+// Is reports whether this is the given rig, under any name that it may have had.
+func (r Rig) Is(rig *configs.Rig, simulated bool) bool {
+	name := r.Name
+	if simulated {
+		name = strings.TrimSuffix(name, simulatedRemark)
+	}
+	// A very long name is stored cut short, so the rig's own is tried too.
+	return r.ID == identify(name, rig, simulated).ID || r.ID == Identify(rig, simulated).ID
+}
+
+// Simulated reports whether the rig's machine was a simulated one.
+func (r Rig) Simulated() bool { return strings.HasSuffix(r.Name, simulatedRemark) }
+
+func identify(name string, rig *configs.Rig, simulated bool) Rig {
+	var backEnd string
+	if rig.Driver != nil {
+		backEnd = string(rig.Driver.Kind)
 	}
 	// Stored states depend on this text, so it must stay as it is. It takes plain
 	// values only, which a new field or a String method cannot change.
 	text := fmt.Appendf(nil, "%q %s %s %t %g %g",
-		name, string(rig.Machine.Kind), string(backEnd), simulated, rig.Set.DiscDiametersMM, rig.Set.DiscThicknessMM)
+		name, string(rig.Machine.Kind), backEnd, simulated, rig.Set.DiscDiametersMM, rig.Set.DiscThicknessMM)
 	for _, foot := range rig.Set.PegsMM {
 		text = fmt.Appendf(text, " %g,%g,%g", foot.X, foot.Y, foot.Z)
 	}
 	sum := sha256.Sum256(text)
 	id := Rig{Name: name, ID: fmt.Sprintf("%x", sum[:8])}
 	if simulated {
-		id.Name += ", simulated"
+		id.Name += simulatedRemark
 	}
 	return id
 }

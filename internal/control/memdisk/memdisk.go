@@ -22,6 +22,7 @@ const (
 	Write      Op = "write"
 	SyncFile   Op = "sync"
 	Rename     Op = "rename"
+	Remove     Op = "remove"
 	SyncFolder Op = "sync folder"
 )
 
@@ -126,6 +127,19 @@ func (d *Disk) Rename(from, to string) error {
 	d.names[to] = d.names[from]
 	delete(d.names, from)
 	return nil
+}
+
+// Remove deletes a file.
+func (d *Disk) Remove(name string) error {
+	if d.names[name] == nil {
+		return fs.ErrNotExist
+	}
+	err := d.begin(Remove)
+	if err == nil {
+		d.changeNames()
+		delete(d.names, name)
+	}
+	return err
 }
 
 // Sync makes the names last.

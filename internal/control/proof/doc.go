@@ -1,4 +1,4 @@
-// Package proof holds only tests. They run the real control loop, drivers and
+// Package proof holds only tests. They run the real controller, drivers and
 // journal against faults that are drawn from a seed, on the virtual clock.
 //
 // A seed makes a story: a rig, a run of up to seven moves, and an operator who

@@ -66,8 +66,8 @@ type strike struct {
 	outcome outcome
 }
 
-// ambush is a fault that waits for one of a life's calls of the driver.
-type ambush struct {
+// scheduledFault waits for one of a life's calls of the driver.
+type scheduledFault struct {
 	fault.Fault
 	call int
 	// share is how far into the call it strikes.
@@ -91,7 +91,7 @@ func (l *life) drawFaults() {
 		if l.oneIn(6) {
 			call = 1 + l.random.IntN(min(calls, 6)) // homing, or feeling for a disc
 		}
-		l.ambushes = append(l.ambushes, ambush{l.drawFault(), call, l.random.Float64()})
+		l.scheduled = append(l.scheduled, scheduledFault{l.drawFault(), call, l.random.Float64()})
 	}
 }
 
@@ -107,9 +107,9 @@ func (l *life) drawFault() fault.Fault {
 	}
 }
 
-// nextCall springs the ambushes of a call that takes about so long.
+// nextCall sets off the faults that are scheduled for a call that takes about so long.
 func (l *life) nextCall(takes time.Duration) {
-	for _, a := range l.ambushes {
+	for _, a := range l.scheduled {
 		if a.call == l.calls {
 			l.after(time.Duration(a.share*float64(takes)), func() { l.strike(a.Fault) })
 		}
@@ -138,7 +138,7 @@ func (l *life) duringWait(wait time.Duration) {
 }
 
 func (l *life) strike(f fault.Fault) {
-	if l.loop == nil && (f.Kind == fault.Stop || f.Kind == interrupt || f.Kind == pause) {
+	if !l.connected && (f.Kind == fault.Stop || f.Kind == interrupt || f.Kind == pause) {
 		l.early = append(l.early, f)
 		return
 	}
@@ -163,8 +163,8 @@ func (l *life) strike(f fault.Fault) {
 	case pause:
 		l.struck(f)
 		wait := time.Second + l.upTo(15*time.Second)
-		l.loop.SetPaused(true)
-		l.after(wait, func() { l.loop.SetPaused(false) })
+		l.machine.SetPaused(true)
+		l.after(wait, func() { l.machine.SetPaused(false) })
 		l.duringWait(wait)
 	case fault.Stop:
 		l.injector.Strike(f)
@@ -173,8 +173,22 @@ func (l *life) strike(f fault.Fault) {
 		l.atTool = append(l.atTool, f)
 	case fault.LostSteps:
 		l.strikeOften(f)
+	case fault.BrownOut, fault.BoardReset:
+		l.injector.Strike(f)
+		l.noteLastRestart()
 	default:
 		l.injector.Strike(f)
+	}
+}
+
+// noteLastRestart watches the serial line after a restart that came while the machine was being switched off.
+func (l *life) noteLastRestart() {
+	line := l.sim.Hardware.Line
+	if l.restartedLast = l.closing && line != nil && line.Tamper == nil; l.restartedLast {
+		line.Tamper = func(b byte, toDevice bool) (byte, bool) {
+			l.restartedLast = l.restartedLast && !toDevice
+			return b, true
+		}
 	}
 }
 
@@ -185,7 +199,7 @@ func (l *life) strikeOften(f fault.Fault) {
 	}
 }
 
-// strikeTool springs the faults of one kind that have waited for a grip or a release.
+// strikeTool sets off the faults of one kind that have waited for a grip or a release.
 func (l *life) strikeTool(kind fault.Kind) {
 	l.atTool = slices.DeleteFunc(l.atTool, func(f fault.Fault) bool {
 		if f.Kind == kind {

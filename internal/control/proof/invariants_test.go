@@ -22,7 +22,7 @@ import (
 	simmarlin "hanoibot/sim/marlin"
 )
 
-// spy stands between the control loop and the driver, and checks each call.
+// spy stands between the controller and the driver, and checks each call.
 type spy struct {
 	driver.Driver
 	life *life
@@ -59,7 +59,7 @@ func (s *spy) Home(ctx context.Context) error {
 }
 
 func (s *spy) Move(ctx context.Context, stroke driver.Stroke) error {
-	if p := s.life.loop.Progress(); p.Probing {
+	if p := s.life.machine.Progress(); p.Probing {
 		s.left = 0
 	} else if p.Command.Kind == planner.Reach {
 		s.life.checkBelief(p.Position)
@@ -168,6 +168,11 @@ func (l *life) checkOutputs(exit error) {
 		on = append(on, "Marlin's")
 	}
 	wireFailed := l.suffered(fault.DroppedByte, fault.GarbledByte, fault.I2CError, fault.BrownOut, fault.BoardReset)
+	// The driver had sent its last byte and did get its answer, so the board gave that before it restarted. Nothing can see this.
+	if l.restartedLast && l.closeErr == nil && !l.warned {
+		l.logf("the board restarted after its last answer, with these outputs on: %v", on)
+		return
+	}
 	if said := l.warned || l.closeErr != nil || l.spy == nil && exit != nil; len(on) > 0 && (!wireFailed || !said) {
 		l.failf("these outputs are on after the exit: %v", on)
 	}
@@ -177,13 +182,13 @@ func (l *life) checkOutputs(exit error) {
 func (l *life) checkEnd(exit error) (done bool) {
 	last, err := journal.New(&l.disk).Read()
 	if errors.Is(err, fs.ErrNotExist) {
-		last, err = journal.State{Position: l.plan.Solution().From()}, nil
+		last, err = journal.State{Position: l.plan.Solution().From(), Stopped: last.Stopped}, nil
 	}
 	l.check(err)
 	l.logf("journal: %+v", last)
 
 	diskFailed := l.suffered(fullDisk, readOnlyDisk)
-	if diskFailed && l.loop != nil && l.loop.State().Suspect != "" && !errors.Is(exit, fault.ErrPowerCut) {
+	if diskFailed && l.machine.State().Suspect != "" && !errors.Is(exit, fault.ErrPowerCut) {
 		l.alarmed = true // It could tell only the operator.
 	}
 	solved := covers(journal.State{Position: l.plan.Solution().To()}, l.table)
@@ -198,7 +203,7 @@ func (l *life) checkEnd(exit error) (done bool) {
 		l.blame(misled, "the journal does not allow for where the discs are")
 	}
 	if reported := cmp.Or(exit, l.closeErr); reported != nil && l.seen.Crash == nil {
-		l.checkCause(reported, last)
+		l.checkCause(reported)
 	}
 
 	if errors.Is(exit, control.ErrLatched) {
@@ -222,13 +227,13 @@ func (l *life) checkEnd(exit error) (done bool) {
 }
 
 // checkCause holds an error to naming something that really happened.
-func (l *life) checkCause(exit error, last journal.State) {
+func (l *life) checkCause(exit error) {
 	result := resumedAlone
-	if _, question := control.Resume(last, l.plan, l.caps); question != control.NoQuestion {
+	if control.New(control.Config{Rig: l.rig, Disk: &l.disk, Simulate: control.Simulated(l.rig, nil).Simulate}).NeedsALook() {
 		result = askedPerson
 	}
 	// An earlier life may have left a stop latched, or a disc where it cannot be felt.
-	if errors.Is(exit, control.ErrLatched) && l.start.Stopped || l.beyondProbe && notFound.MatchString(exit.Error()) {
+	if errors.Is(exit, control.ErrLatched) && l.startedStopped || l.beyondProbe && notFound.MatchString(exit.Error()) {
 		for _, s := range l.cause {
 			s.outcome = max(s.outcome, result)
 		}

@@ -10,29 +10,33 @@ import (
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/fault"
-	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/sim"
 )
 
-// life is one start of the program, put together as the command does it.
+// life is one start of the program. It makes the calls of the controller that run and resume make.
 type life struct {
 	*story
-	plan  *planner.Plan
-	start journal.State
+	plan *planner.Plan
+	// feels says that the machine is to feel for a disc in doubt, and that nobody has said where it is.
+	feels bool
+	// startedStopped says that an earlier life has left a stop latched.
+	startedStopped bool
 	// beyondProbe says that the disc in doubt is on neither of its pegs.
 	beyondProbe bool
 
 	sim      *assemble.Simulation
 	injector fault.Injector
-	loop     *control.Loop
-	spy      *spy
+	machine  *control.Controller
+	// attended says that the operator is there to clear a stop, and connected that there is work to stop.
+	attended, connected bool
+	spy                 *spy
 	// stopHoming is what the first Ctrl-C does while the machine first homes.
 	stopHoming func()
 
-	ambushes []ambush
-	// early holds what the operator does as soon as there is a loop to do it to.
+	scheduled []scheduledFault
+	// early holds what the operator does as soon as the machine is connected.
 	early []fault.Fault
 	// atTool holds the faults that wait for the next grip or release.
 	atTool []fault.Fault
@@ -49,6 +53,8 @@ type life struct {
 	seen     sim.Report
 	closing  bool
 	closeErr error
+	// restartedLast says that a board restarted in closing, and that no byte was sent to it afterwards.
+	restartedLast bool
 	// warned says that the operator was told that an output may still be on.
 	warned bool
 }
@@ -57,12 +63,8 @@ type life struct {
 func (l *life) live() (done bool) {
 	l.sim = rigtest.Must(assemble.Simulate(l.rig, [3][]int{}))
 	l.check(l.sim.Machine.Restore(l.table))
-	l.injector = fault.Injector{Simulation: l.sim, Stop: func() { l.loop.Stop() }, Struck: l.struck}
-	l.sim.Host.Notice = func(text string) {
-		l.logf("%v: notice: %s", l.sim.Clock.Now(), text)
-		l.warned = l.warned || strings.Contains(text, "may still be on")
-	}
-	l.pressed = l.start.Stopped
+	l.injector = fault.Injector{Simulation: l.sim, Stop: l.machine.PressStop, Struck: l.struck}
+	l.pressed = l.startedStopped
 	l.drawFaults()
 	l.after(time.Hour, func() { panic("the program has hung") })
 
@@ -82,52 +84,69 @@ func (l *life) live() (done bool) {
 	return l.checkEnd(err)
 }
 
+// takeControl starts the program, which reads the journal.
+func (l *life) takeControl() {
+	config := control.Config{
+		Rig: l.rig, Disk: &l.disk, AwaitClear: l.whileStopped,
+		Simulate: func([3][]int) (*assemble.Simulation, error) { return l.sim, nil },
+		Notice: func(text string) {
+			l.logf("%v: notice: %s", l.sim.Clock.Now(), text)
+			l.warned = l.warned || strings.Contains(text, "may still be on")
+		},
+		Wrap: func(d driver.Driver) driver.Driver {
+			if l.sabotage.driver != nil {
+				d = l.sabotage.driver(d, l.sim)
+			}
+			l.spy = &spy{Driver: d, life: l}
+			return l.spy
+		},
+	}
+	if l.sabotage.disk != nil {
+		config.Disk = l.sabotage.disk(config.Disk)
+	}
+	l.machine = control.New(config)
+}
+
 func (l *life) runProgram() error {
 	l.nextCall(time.Second)
-	d, err := l.sim.Open(l.ctx, l.rig)
+	l.machine.Prepare(l.plan, 0)
+	err := l.machine.Connect(l.ctx)
 	if err == nil {
-		if l.sabotage.driver != nil {
-			d = l.sabotage.driver(d, l.sim)
-		}
-		err = l.runLoop(d)
+		err = l.solve()
+	}
+	if errors.Is(err, fault.ErrPowerCut) {
+		return err
 	}
 	l.seen, l.closing = l.sim.Machine.Report(), true
-	if d != nil {
+	if l.connected {
 		l.nextCall(20 * time.Millisecond)
-		l.closeErr = l.spy.Close()
 	}
+	l.closeErr = l.machine.Close()
 	return err
 }
 
-func (l *life) runLoop(d driver.Driver) error {
-	l.spy = &spy{Driver: d, life: l}
-	buttons := rigtest.Must(assemble.OpenButtons(l.rig, l.sim.Host))
-	var disk journal.Disk = &l.disk
-	if l.sabotage.disk != nil {
-		disk = l.sabotage.disk(disk)
-	}
-	l.loop = control.New(l.spy, l.sim.Clock, l.plan, control.Safety{
-		Journal: journal.New(disk), State: l.start,
-		Attended: l.lives >= faultyLives || !l.oneIn(4), Engaged: buttons.Engaged, Waiting: l.whileStopped,
-		Notice: l.sim.Host.Notice,
-	})
-	defer buttons.Watch(l.loop.Stop, l.loop.Clear)()
-
+func (l *life) solve() error {
+	l.connected, l.attended = true, l.lives >= faultyLives || !l.oneIn(4)
 	homing, cancel := context.WithCancel(l.ctx)
 	defer cancel()
 	l.stopHoming = cancel
 	for _, f := range l.early {
 		l.strike(f)
 	}
-	if err := l.loop.Home(homing); err != nil {
+	if !l.feels {
+		if err := l.machine.Begin(false); err != nil {
+			return err
+		}
+	}
+	if err := l.machine.Home(homing); err != nil {
 		return err
 	}
-	return l.loop.Run(l.ctx, l.checkMove)
+	return l.machine.Play(l.ctx, l.checkMove)
 }
 
 func (l *life) interrupt() {
 	l.stopHoming()
-	l.loop.Interrupt()
+	l.machine.Interrupt()
 }
 
 // stopWait is the operator's part in one stop.
@@ -142,9 +161,12 @@ type stopWait struct {
 	mayClear bool
 }
 
-func (l *life) whileStopped() {
+func (l *life) whileStopped() (attended bool) {
+	if !l.attended {
+		return false
+	}
 	w, now := &l.waiting, l.sim.Clock.Now()
-	if stops := l.loop.Progress().Stops; w.number != stops {
+	if stops := l.machine.Progress().Stops; w.number != stops {
 		wait := time.Millisecond + l.upTo(3*time.Second)
 		if l.oneIn(6) {
 			wait *= 10
@@ -156,7 +178,7 @@ func (l *life) whileStopped() {
 	}
 	l.checkStandsStill()
 	if now < w.next {
-		return
+		return true
 	}
 	// They may well try while the stop button is still down.
 	w.next, w.mayClear = now+500*time.Millisecond, true
@@ -164,6 +186,7 @@ func (l *life) whileStopped() {
 		h.StartButton.Press()
 		l.after(100*time.Millisecond, h.StartButton.Release)
 	} else {
-		l.loop.Clear()
+		_ = l.machine.Clear()
 	}
+	return true
 }

@@ -82,6 +82,8 @@ func TestRareSeeds(t *testing.T) {
 		{5217, fault.GarbledByte, "G1 becomes an arc"},
 		{18839, fault.LostSteps, "a joint slips back onto the switch that it has just left"},
 		{15637, fault.BrownOut, "a Maestro's supply dips while its channels are counted"},
+		{14816, fullDisk, "a disc would stick to a grip that cannot be recorded"},
+		{15545, fault.BrownOut, "a board restarts after its last answer"},
 	} {
 		s := tell(t.Context(), c.seed, rigs, sabotage{})
 		if s.breach != nil {

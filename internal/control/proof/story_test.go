@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -168,33 +167,36 @@ func distance(from, to puzzle.Position) int {
 // nextLife is the operator at the terminal, who runs or resumes, and answers truthfully.
 func (s *story) nextLife() *life {
 	s.disk.Before, s.disk.Full, s.disk.ReadOnly = nil, false, false
-	l := &life{story: s, plan: s.plan, start: journal.State{Rig: journal.Identify(s.rig, true)}}
-	last, err := journal.New(&s.disk).Read()
-	if errors.Is(err, fs.ErrNotExist) {
+	l := &life{story: s, plan: s.plan}
+	l.takeControl()
+	trust, distrust := l.machine.Trust()
+	s.check(distrust)
+	if l.machine.Stopped() && trust != control.NoRecord && s.oneIn(2) {
+		s.logf("hanoi clear")
+		s.latched = false
+		s.check(errors.Join(l.machine.Clear(), l.machine.CarryOutClear(s.ctx), l.machine.Close()))
+		l.takeControl()
+	}
+	l.startedStopped = l.machine.Stopped()
+	if trust == control.NoRecord {
 		s.logf("life %d: hanoi run", s.lives)
 		return l
 	}
-	if last.Stopped && s.oneIn(2) {
-		s.logf("hanoi clear")
-		last.Stopped, s.latched = false, false
-		s.check(journal.New(&s.disk).Write(last))
-	}
-
-	var question control.Question
-	l.start, question = control.Resume(last, s.plan, s.caps)
-	from := last.Position
-	switch move := last.Carrying; {
-	case question == control.WholeSet || s.alarmed:
-		from, l.start.Carrying = s.lookAtAll(), puzzle.Move{}
-	case question == control.WhichPeg:
+	last := l.machine.State()
+	from, move := last.Position, last.Carrying
+	switch {
+	case last.Suspect != "" || s.alarmed:
+		from, move = s.lookAtAll(), puzzle.Move{}
+	case l.machine.NeedsALook():
 		if s.lookFor(move) == move.To {
 			_, from = last.Candidates()
 		}
+		move = puzzle.Move{}
 	}
-	s.logf("life %d: hanoi resume from %v, with disc %d in doubt", s.lives, from, l.start.Carrying.Disc)
+	s.logf("life %d: hanoi resume from %v, with disc %d in doubt", s.lives, from, move.Disc)
 	l.plan = rigtest.Must(s.plan.Between(from, last.Goal))
-	move := l.start.Carrying
-	l.beyondProbe = move.Disc != 0 && !slices.Contains(s.table.Stacks[move.From], move.Disc) && !slices.Contains(s.table.Stacks[move.To], move.Disc)
+	l.feels = move.Disc != 0
+	l.beyondProbe = l.feels && !slices.Contains(s.table.Stacks[move.From], move.Disc) && !slices.Contains(s.table.Stacks[move.To], move.Disc)
 	return l
 }
 

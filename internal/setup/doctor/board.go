@@ -18,27 +18,27 @@ func (e *Exam) connect(ctx context.Context) *assemble.Buttons {
 	d := e.Rig.Driver
 	if !e.checkChips() {
 		// Opening fails too, but only after switching off whatever it can reach.
-		e.probe, _ = assemble.OpenProbe(ctx, e.Rig, e.Host)
+		e.probe, _ = e.Control.ConnectProbe(ctx)
 		return nil
 	}
 	var buttons *assemble.Buttons
 	var err error
 	diagnose := backend.Of(e.Rig, d.Kind).Doctor.Diagnose
-	if e.probe, err = assemble.OpenProbe(ctx, e.Rig, e.Host); err != nil && diagnose != nil {
-		err = errors.Join(err, diagnose(ctx, e.Rig, e.Host))
+	if e.probe, err = e.Control.ConnectProbe(ctx); err != nil && diagnose != nil {
+		err = errors.Join(err, diagnose(ctx, e.Control.Rig(), e.host))
 	}
 	if err == nil {
 		e.parts, err = describeParts(ctx, e.Rig, e.probe)
 	}
 	if err == nil {
-		buttons, err = assemble.OpenButtons(e.Rig, e.Host)
+		buttons, err = e.Control.Buttons()
 	}
 	switch {
 	case err != nil:
 		_ = e.blame("board", err) // The caller looks at ctx.
 		return nil
 	case d.Port != "":
-		e.pass("board", "%s answers on %s, and suits the rig", d.Kind, d.Port)
+		e.pass("board", "%s answers on %s, and suits the rig", d.Kind, e.Control.Rig().Driver.Port)
 	default:
 		e.pass("board", "the %s outputs are set up, and off", d.Kind)
 	}
@@ -55,7 +55,7 @@ func (e *Exam) checkChips() bool {
 	if len(keys) == 0 {
 		return true
 	}
-	bus, err := e.Host.Ports.I2C(e.Rig.Driver.I2CBus, e.Rig.Driver.I2CHz)
+	bus, err := e.host.Ports.I2C(e.Rig.Driver.I2CBus, e.Rig.Driver.I2CHz)
 	if err != nil {
 		return e.verdict(check, err, "")
 	}

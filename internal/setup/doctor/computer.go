@@ -32,7 +32,7 @@ func (e *Exam) checkHost(ctx context.Context) bool {
 		e.checkPins(pins)
 	}
 	if len(e.Rig.WiresOf(configs.I2CWire)) > 0 {
-		bus, err := e.Host.Ports.I2C(d.I2CBus, d.I2CHz)
+		bus, err := e.host.Ports.I2C(d.I2CBus, d.I2CHz)
 		if err == nil {
 			err = bus.Close()
 		}
@@ -40,7 +40,7 @@ func (e *Exam) checkHost(ctx context.Context) bool {
 	}
 	for _, used := range d.InUse() {
 		if checkHost := backend.Of(e.Rig, used.RigRules().Name).Doctor.CheckHost; checkHost != nil {
-			check, ifPassed, err := checkHost(e.Host.Ports)
+			check, ifPassed, err := checkHost(e.host.Ports)
 			e.verdict(check, err, ifPassed)
 		}
 	}
@@ -78,7 +78,7 @@ func readText(files fs.FS, name string) string {
 func (e *Exam) checkPins(pins []int) {
 	var names []string
 	for _, pin := range pins {
-		if _, err := e.Host.Ports.Pin(pin); err != nil {
+		if _, err := e.host.Ports.Pin(pin); err != nil {
 			e.fail("GPIO", "%v", err)
 			return
 		}
@@ -125,9 +125,9 @@ func (e *Exam) checkStepRate(ctx context.Context) {
 		return
 	}
 	var rate StepRate
-	step, needed, err := idleStep(e.Rig, e.Host)
+	step, needed, err := idleStep(e.Rig, e.host)
 	if err == nil {
-		rate, err = MeasureStepRate(ctx, e.Host.Clock, step)
+		rate, err = MeasureStepRate(ctx, e.host.Clock, step)
 	}
 	switch {
 	case err != nil:

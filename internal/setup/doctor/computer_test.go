@@ -64,7 +64,7 @@ func (barePorts) PWMFiles() (fs.FS, error)    { return fstest.MapFS{}, nil }
 
 func TestPermissionsAndOverlays(t *testing.T) {
 	w := sound("servo-turret")
-	w.Host.Ports = barePorts{w.Host.Ports}
+	w.sim.Host.Ports = barePorts{w.sim.Host.Ports}
 	w.names(t, "GPIO: no permission", "PWM: …dtoverlay=pwm-2chan")
 }
 
@@ -109,6 +109,6 @@ func TestASlowComputer(t *testing.T) {
 
 	// 250 mm/s at 20 steps/mm, and 150 mm/s at 40.
 	w = sound("stepdir")
-	w.Computer, w.Host.Clock = pi("0"), lateClock{w.sim.Clock, 150 * time.Microsecond}
+	w.Computer, w.sim.Host.Clock = pi("0"), lateClock{w.sim.Clock, 150 * time.Microsecond}
 	w.names(t, "step rate: …the rig needs 11000…driver.max_steps_s = 5000")
 }

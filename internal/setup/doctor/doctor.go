@@ -16,6 +16,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/driver/host"
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
 )
 
@@ -37,22 +38,21 @@ type Finding struct {
 	Text    string
 }
 
-// The ways in which a person ends the checks early.
-var (
-	ErrDeclined   = errors.New("the answer was not yes")
-	ErrStopButton = errors.New("the stop button was pressed")
-)
+// ErrDeclined ends the checks at a person's wish.
+var ErrDeclined = errors.New("the answer was not yes")
 
 // Exam is one run through the checks of a rig that has a driver table.
 type Exam struct {
-	Rig  *configs.Rig
-	Host host.Host
+	Rig *configs.Rig
+	// Control owns the machine.
+	Control *control.Controller
 	// Computer is the host's file system from its root, or nil if the host is simulated.
 	Computer fs.FS
 	Person   Person
 	// Report gets each finding as it is made.
 	Report func(Finding)
 
+	host     host.Host
 	probe    *assemble.Probe
 	parts    []part
 	failures int
@@ -68,13 +68,14 @@ func (e *Exam) Moved() bool { return e.moved }
 // Run makes the checks, and leaves every output off. An error says that they
 // were cut short; a check that fails is only reported.
 func (e *Exam) Run(ctx context.Context) (err error) {
+	if e.host, err = e.Control.Host(); err != nil {
+		return err
+	}
 	if !e.checkHost(ctx) {
 		return e.skipRest(ctx, "the computer")
 	}
 	buttons := e.connect(ctx)
-	if e.probe != nil {
-		defer func() { err = errors.Join(err, e.probe.Close()) }()
-	}
+	defer func() { err = errors.Join(err, e.Control.Disconnect()) }()
 	if buttons == nil {
 		return e.skipRest(ctx, "the board")
 	}
@@ -82,26 +83,22 @@ func (e *Exam) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if stopWorks {
-		var stop context.CancelCauseFunc
-		ctx, stop = context.WithCancelCause(ctx)
-		defer stop(nil)
-		defer buttons.Watch(func() { stop(ErrStopButton) }, func() {})()
-	}
-	err = e.checkMachine(ctx, stopWorks)
-	if e.moved && !e.Rig.Machine.HasLift() && (err == nil || errors.Is(err, ErrDeclined)) {
-		err = errors.Join(err, e.do(ctx, topic{}, "The servos are about to go limp. Hold the arm, and lay it at its rest once they have."))
-	}
-	if cause := context.Cause(ctx); errors.Is(cause, ErrStopButton) {
-		return cause
-	}
-	return err
-}
-
-func (e *Exam) checkMachine(ctx context.Context, stopWorks bool) error {
 	if !stopWorks {
 		return e.skipRest(ctx, "the stop button")
 	}
+	if err := e.Control.WatchButtons(); err != nil {
+		return err
+	}
+	return e.Control.ByHand(ctx, func(ctx context.Context, _ driver.Driver) error {
+		err := e.checkMachine(ctx)
+		if e.moved && e.Rig.Machine.RestDeg != nil && (err == nil || errors.Is(err, ErrDeclined)) {
+			err = errors.Join(err, e.do(ctx, topic{}, "The servos are about to go limp. Hold the arm, and lay it at its rest once they have."))
+		}
+		return err
+	})
+}
+
+func (e *Exam) checkMachine(ctx context.Context) error {
 	if err := e.makeRoom(ctx); err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	simgrbl "hanoibot/sim/grbl"
@@ -40,7 +41,7 @@ func admit(rig, truth *configs.Rig) *ward {
 	w := &ward{sim: rigtest.Must(assemble.Simulate(truth, [3][]int{}))}
 	w.sim.KeepToItsPort()
 	w.person = NewSimulated(w.sim, rig)
-	w.Exam = &Exam{Rig: rig, Host: w.sim.Host, Person: w, Report: func(f Finding) { w.findings = append(w.findings, f) }}
+	w.Exam = &Exam{Rig: rig, Control: control.New(control.Simulated(rig, w.sim)), Person: w, Report: func(f Finding) { w.findings = append(w.findings, f) }}
 	return w
 }
 
@@ -224,7 +225,7 @@ func TestTheStopButtonEndsAMove(t *testing.T) {
 			})
 			return "y", true
 		}
-		if err := w.Run(t.Context()); !errors.Is(err, ErrStopButton) || w.Failures() != 0 {
+		if err := w.Run(t.Context()); !errors.Is(err, control.ErrLatched) || w.Failures() != 0 {
 			t.Errorf("Run = %v, with the failures %v", err, w.lines(Failed))
 		}
 		if !rig.Machine.IsArm() {

@@ -58,7 +58,7 @@ func (e *Exam) tryTool(ctx context.Context) (t trial, err error) {
 				"Hold the smallest disc %s. The tool will grip for %g s: tug gently, and keep a hand below. Go on?", where, gripS))
 		},
 		func() error { return tool.Grip(ctx, e.Rig.Set.DiscDiametersMM[0]) },
-		func() error { return driver.Wait(ctx, e.Host.Clock, time.Duration(gripS*float64(time.Second))) },
+		func() error { return driver.Wait(ctx, e.host.Clock, time.Duration(gripS*float64(time.Second))) },
 		func() error { return sense(&t.sensedHeld) },
 		func() error { return tool.Release(ctx) },
 		func() (err error) {

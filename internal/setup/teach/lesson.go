@@ -134,7 +134,10 @@ func (l *Lesson) Jog(ctx context.Context, console Console, d driver.Driver, cloc
 		return err
 	}
 	l.screen = Screen{Title: l.Rig.Name, Task: "Parking."}
-	return errors.Join(err, l.park(ctx, l.believed()))
+	if parkErr := l.park(ctx, l.believed()); parkErr != nil {
+		return errors.Join(err, parkErr)
+	}
+	return err
 }
 
 // Lead records the marks on a limp arm of bus servos. Jog does the rest.

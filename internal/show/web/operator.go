@@ -24,7 +24,7 @@ func (s *Server) operatorRoutes() []jsonapi.Route {
 		jsonapi.Get(operatorPath, always(s.show.Operator)),
 		{Pattern: "POST " + stopPath, Handler: s.stop},
 		plain("/start", s.show.Start),
-		plain("/pause", func() error { s.show.Pause(); return nil }),
+		plain("/pause", s.show.Pause),
 		plain("/clear", s.show.Clear),
 		plain("/home", s.show.Home),
 		action(s.show, "POST", "/position", s.setPosition),
@@ -49,7 +49,10 @@ func action[Body any](s *show.Show, method, path string, act func(*jsonapi.Reque
 
 // stop does not wait for its own body, and finds no fault with the request.
 func (s *Server) stop(w http.ResponseWriter, _ *http.Request) {
-	s.show.Stop()
+	if err := s.show.Stop(); err != nil {
+		jsonapi.Refuse(w, http.StatusInternalServerError, err.Error())
+		return
+	}
 	jsonapi.Write(w, http.StatusOK, s.show.Operator())
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"hanoibot/driver"
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
@@ -34,9 +35,10 @@ type venue struct {
 }
 
 func newVenue(t testing.TB, adjust ...func(*Server)) *venue {
-	folder := rigtest.Must(journal.Lock(t.TempDir()))
+	rig, folder := rigtest.Preset("desk"), rigtest.Must(journal.Lock(t.TempDir()))
 	exhibit := rigtest.Must(show.New(show.Config{
-		Rig: rigtest.Preset("desk"), Simulated: true, Cores: assemble.SimulatedCores, Folder: folder, Note: func(string) {},
+		Config: control.Config{Rig: rig, Folder: folder, Simulate: func(stacks [3][]int) (*assemble.Simulation, error) { return assemble.Simulate(rig, stacks) }},
+		Cores:  assemble.SimulatedCores, Note: func(string) {},
 	}))
 	// Only its listener is used, since the server's own limits are under test.
 	server := New(httptest.NewUnstartedServer(nil).Listener, Config{Show: exhibit, Token: token, Hosts: []string{"Hanoi.Example"}})

@@ -209,7 +209,9 @@ func TestAViewerThatNeverReadsIsDroppedWhileOthersWatch(t *testing.T) {
 			return
 		}
 		if v.hub.viewers.count() == 1 {
-			v.show.Stop()
+			if err := v.show.Stop(); err != nil {
+				t.Error(err)
+			}
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 // pause takes hold after the move.
 type MachinePace struct {
 	driver.Clock
-	*control.Loop
+	*control.Controller
 }
 
 // ScaleSpeed changes nothing.

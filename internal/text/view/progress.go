@@ -34,14 +34,14 @@ func barLine(p control.Progress, width int) string {
 // Bar keeps a progress bar on the terminal's last line until done is closed,
 // and then wipes it. Like all progress, it is not worth failing a run for, so
 // write errors are ignored.
-func Bar(terminal io.Writer, width func() int, loop *control.Loop, done <-chan struct{}) {
+func Bar(terminal io.Writer, width func() int, machine *control.Controller, done <-chan struct{}) {
 	const wipeLine = "\r\x1b[K"
 	ticker := time.NewTicker(100 * time.Millisecond)
 	defer ticker.Stop()
 	for {
-		columns, p := width(), loop.Progress()
+		columns, p := width(), machine.Progress()
 		line := barLine(p, columns)
-		if loop.Finishing() {
+		if machine.Finishing() {
 			line = "finishing this move; Ctrl-C again stops at once"
 		}
 		// During a stop the line belongs to whoever types that it is cleared.
@@ -58,7 +58,7 @@ func Bar(terminal io.Writer, width func() int, loop *control.Loop, done <-chan s
 	}
 }
 
-// Lines returns a function for [control.Loop.Run] that prints a plain line for
+// Lines returns a function for [control.Controller.Play] that prints a plain line for
 // each tenth of the run, and one every ten seconds if that is sooner.
 func Lines(w io.Writer) func(control.Progress) {
 	last := time.Now()
@@ -70,13 +70,13 @@ func Lines(w io.Writer) func(control.Progress) {
 	}
 }
 
-// MoveLines returns a function for [control.Loop.Run] that prints each move.
+// MoveLines returns a function for [control.Controller.Play] that prints each move.
 // It interrupts the run when nobody reads the lines any more.
-func MoveLines(w io.Writer, loop *control.Loop) func(control.Progress) {
+func MoveLines(w io.Writer, machine *control.Controller) func(control.Progress) {
 	return func(p control.Progress) {
 		_, err := fmt.Fprintf(w, "move %s of %s: %v\n", words.Count(p.Moves), words.Count(p.Total), p.Command.Move)
-		if err != nil && !loop.Finishing() {
-			loop.Interrupt()
+		if err != nil && !machine.Finishing() {
+			machine.Interrupt()
 		}
 	}
 }

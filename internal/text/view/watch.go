@@ -25,8 +25,8 @@ type Pace interface {
 
 // Watch draws the run on the terminal until done is closed, and takes keys to
 // pause it, change its pace and end it.
-func Watch(terminal io.Writer, rig *configs.Rig, plan *planner.Plan, loop *control.Loop, pace Pace, done <-chan struct{}) error {
-	w := &watch{name: rig.Name, scene: newScene(rig, plan), loop: loop, pace: pace, done: done, speed: 1, width: 80, height: 24}
+func Watch(terminal io.Writer, rig *configs.Rig, plan *planner.Plan, machine *control.Controller, pace Pace, done <-chan struct{}) error {
+	w := &watch{name: rig.Name, scene: newScene(rig, plan), machine: machine, pace: pace, done: done, speed: 1, width: 80, height: 24}
 	// The run handles signals, since it has to finish its move first.
 	_, err := tea.NewProgram(w, tea.WithOutput(terminal), tea.WithoutSignalHandler()).Run()
 	pace.SetPaused(false)
@@ -34,11 +34,11 @@ func Watch(terminal io.Writer, rig *configs.Rig, plan *planner.Plan, loop *contr
 }
 
 type watch struct {
-	name  string
-	scene *scene
-	loop  *control.Loop
-	pace  Pace
-	done  <-chan struct{}
+	name    string
+	scene   *scene
+	machine *control.Controller
+	pace    Pace
+	done    <-chan struct{}
 
 	speed         float64
 	paused        bool
@@ -68,7 +68,7 @@ func (w *watch) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		default:
 		}
 		// A paused run could never finish its move.
-		w.paused = w.paused && !w.loop.Finishing()
+		w.paused = w.paused && !w.machine.Finishing()
 		w.pace.SetPaused(w.paused)
 		return w, nextFrame()
 	}
@@ -84,14 +84,14 @@ func (w *watch) press(key string) {
 	case "-", "_", "down", "left":
 		w.speed = w.pace.ScaleSpeed(0.5)
 	case "g":
-		w.loop.Clear()
+		_ = w.machine.Clear() // The view says that the button has to be out first.
 	case "q", "esc", "ctrl+c":
-		w.loop.Interrupt()
+		w.machine.Interrupt()
 	}
 }
 
 func (w *watch) View() tea.View {
-	p := w.loop.Progress()
+	p := w.machine.Progress()
 	doing := "homing"
 	switch p.Command.Kind {
 	case "":
@@ -105,7 +105,7 @@ func (w *watch) View() tea.View {
 		pace, keys = "running", "q quit · space pause"
 	}
 	switch {
-	case w.loop.Finishing():
+	case w.machine.Finishing():
 		pace, keys = "finishing this move", "q stop at once"
 	case p.Stopped:
 		pace, keys = "STOPPED", "g go on, once the stop button is out · q quit"

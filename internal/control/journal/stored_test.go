@@ -1,4 +1,4 @@
-package simtable
+package journal
 
 import (
 	"os"
@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"hanoibot/driver"
-	"hanoibot/internal/control/journal"
 	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
@@ -15,8 +14,8 @@ import (
 func TestEveryStoredFieldIsRead(t *testing.T) {
 	position, _ := puzzle.ParsePosition("A:4,3,2 C:1")
 	goal, _ := puzzle.ParsePosition("C:4,3,2,1")
-	state := journal.State{
-		Rig: journal.Rig{Name: "Desk", ID: "0123456789abcdef"}, Position: position, Goal: goal,
+	state := State{
+		Rig: Rig{Name: "Desk", ID: "0123456789abcdef"}, Position: position, Goal: goal,
 		Carrying: puzzle.Move{Disc: 2, From: puzzle.A, To: puzzle.B},
 		Suspect:  "the tool struck a peg", Stopped: true, Parked: true, Board: "usb:2341:0043:A1",
 	}
@@ -29,15 +28,15 @@ func TestEveryStoredFieldIsRead(t *testing.T) {
 	if err := os.CopyFS(path, os.DirFS("../../../cmd/cli/testdata/stored/1.0/every-field")); err != nil {
 		t.Fatal(err)
 	}
-	folder, err := journal.Lock(path)
+	folder, err := Lock(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer folder.Unlock()
-	if got, err := journal.New(folder).Read(); err != nil || got != state {
+	if got, err := New(folder).Read(); err != nil || got != state {
 		t.Errorf("the journal reads as %+v, %v", got, err)
 	}
-	if got, err := Load(folder, state.Rig); err != nil || !reflect.DeepEqual(got, table) {
+	if got, err := folder.LoadTable(state.Rig); err != nil || !reflect.DeepEqual(*got, table) {
 		t.Errorf("the table reads as %+v, %v", got, err)
 	}
 }

@@ -1,43 +1,37 @@
-package simtable
+package journal
 
 import (
 	"fmt"
 	"hash/crc32"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
 
 	"hanoibot/driver"
-	"hanoibot/internal/control/journal"
-	"hanoibot/internal/control/memdisk"
 	"hanoibot/sim"
 )
 
-var (
-	rig   = journal.Rig{ID: "desk"}
-	table = sim.Snapshot{
+func TestATableComesBackExactly(t *testing.T) {
+	disk, rig := folder(t), Rig{ID: "desk"}
+	table := sim.Snapshot{
 		Joints: driver.Joints{1.0 / 3, 75}, Stacks: [3][]int{{3, 4}}, Lying: []int{2}, Stuck: 1,
 		OffCentreMM: map[int][2]float64{3: {0.1, -0.2}},
 	}
-)
-
-func TestATableComesBackExactly(t *testing.T) {
-	var disk memdisk.Disk
-	if err := Save(&disk, rig, table); err != nil {
+	if err := disk.SaveTable(rig, table); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Load(&disk, rig); err != nil || !reflect.DeepEqual(got, table) {
+	if got, err := disk.LoadTable(rig); err != nil || !reflect.DeepEqual(*got, table) {
 		t.Errorf("loaded %+v: %v", got, err)
 	}
-	if _, err := Load(&disk, journal.Rig{ID: "other"}); !strings.Contains(fmt.Sprint(err), "another rig") {
+	if _, err := disk.LoadTable(Rig{ID: "other"}); !strings.Contains(fmt.Sprint(err), "another rig") {
 		t.Errorf("for another rig, err = %v", err)
 	}
 
-	disk.Full = true
-	if Save(&disk, rig, sim.Snapshot{}) == nil {
-		t.Error("a full disk took a table")
+	if disk.SaveTable(rig, sim.Snapshot{Joints: driver.Joints{math.NaN()}}) == nil {
+		t.Error("a table that cannot be written was saved")
 	}
-	if _, err := Load(&disk, rig); !strings.Contains(fmt.Sprint(err), "missing") {
+	if _, err := disk.LoadTable(rig); !strings.Contains(fmt.Sprint(err), "missing") {
 		t.Errorf("after a failed save, err = %v", err)
 	}
 }
@@ -50,10 +44,11 @@ func TestBadTablesAreNamed(t *testing.T) {
 		summed(`{"v":2}`):             "format 2",
 		summed(`{"v":1,"stacks":""}`): "damaged",
 	} {
-		var disk memdisk.Disk
-		file, _ := disk.Create(fileName)
-		_, _ = file.Write([]byte(text))
-		if _, err := Load(&disk, rig); !strings.Contains(fmt.Sprint(err), want) {
+		disk := folder(t)
+		if err := disk.Replace(tableName, []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := disk.LoadTable(Rig{}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: err = %v, want %q", text, err, want)
 		}
 	}

@@ -6,28 +6,23 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/planner"
-	"hanoibot/planner/puzzle"
 )
 
-// monitored is a show on hardware whose pulse must never be silent for a second.
-// The emulators use the virtual clock behind its back, so only the control loop
-// and the real drivers can make it beat.
-func monitored(t *testing.T, rig *configs.Rig) *hall {
-	h := newHall(t, rig, true).open()
-	h.newSite = func(position puzzle.Position) (*site, error) {
-		where, err := h.virtualSite(position)
-		where.host.Clock = pulsingClock{where.host.Clock, &h.pulse}
-		h.world.Clock.Every(time.Second, func() {
-			if !h.Progressed() {
-				t.Errorf("no pulse in the second up to %v, in the phase %s", h.now(), h.phase)
-			}
-		})
-		return where, err
-	}
+// monitored is a show on hardware that must make progress in every second. The
+// emulators use the virtual clock behind the watchdog's back, so only the
+// controller and the real drivers can feed it.
+func monitored(t *testing.T, rig *configs.Rig) *harness {
+	h := newHarness(t, rig, true).open()
+	h.pass(0)
+	h.world.Clock.Every(time.Second, func() {
+		if !h.Progressed() {
+			t.Errorf("no progress in the second up to %v, in the phase %s", h.now(), h.phase)
+		}
+	})
 	return h
 }
 
-func TestEveryBackEndKeepsThePulseThroughHomingAndSlowStrokes(t *testing.T) {
+func TestEveryBackEndMakesProgressThroughHomingAndSlowStrokes(t *testing.T) {
 	for _, preset := range configs.Presets() {
 		rig := smallRig(preset)
 		if rig.Driver == nil {
@@ -45,8 +40,8 @@ func TestEveryBackEndKeepsThePulseThroughHomingAndSlowStrokes(t *testing.T) {
 	}
 }
 
-func TestThePulseGoesOnWhileTheMachineStandsStill(t *testing.T) {
-	stays := func(h *hall, phase Phase) {
+func TestTheWatchdogIsFedWhileTheMachineStandsStill(t *testing.T) {
+	stays := func(h *harness, phase Phase) {
 		t.Helper()
 		h.until(h.is(phase))
 		h.pass(3 * time.Second)
@@ -58,10 +53,10 @@ func TestThePulseGoesOnWhileTheMachineStandsStill(t *testing.T) {
 	stays(h, Attention) // It asks to be put at its rest.
 	h.until(h.answer)
 	h.until(h.during(planner.Carry, 1))
-	h.Stop()
+	h.ok(h.Stop())
 	stays(h, Stopped)
 	h.ok(h.Clear())
-	h.Pause()
+	h.ok(h.Pause())
 	stays(h, Paused)
 	h.ok(h.Start())
 	stays(h, Resting)

@@ -2,22 +2,27 @@ package show
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"hanoibot/configs"
+	"hanoibot/driver/host"
+	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/fault"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )
 
-// hall runs a show on the virtual clock, in step with the test: the show stands
+// harness runs a show on the virtual clock, in step with the test: the show stands
 // frozen except within until. Its hardware is the emulators, taken for real.
-type hall struct {
+type harness struct {
 	*Show
 	t      testing.TB
 	rig    *configs.Rig
@@ -26,6 +31,7 @@ type hall struct {
 	world  *assemble.Simulation
 	// onHardware keeps one world through restarts, and has the operator answer its questions.
 	onHardware bool
+	faults     []fault.Planned
 	lookEvery  time.Duration
 	elapsed    atomic.Int64
 
@@ -47,29 +53,34 @@ func smallRig(preset string) *configs.Rig {
 	return rig
 }
 
-func newHall(t testing.TB, rig *configs.Rig, onHardware bool) *hall {
-	h := &hall{t: t, rig: rig, dir: t.TempDir(), onHardware: onHardware, lookEvery: 10 * time.Millisecond}
+func newHarness(t testing.TB, rig *configs.Rig, onHardware bool) *harness {
+	h := &harness{t: t, rig: rig, dir: t.TempDir(), onHardware: onHardware, lookEvery: 10 * time.Millisecond}
 	t.Cleanup(func() { _ = h.kill() })
 	return h
 }
 
-func simulated(t testing.TB) *hall { return newHall(t, smallRig("desk"), false).open() }
+func simulated(t testing.TB) *harness { return newHarness(t, smallRig("desk"), false).open() }
 
 // started is a show on hardware that the operator has started.
-func started(t testing.TB, rig *configs.Rig) *hall {
-	h := newHall(t, rig, true).open()
+func started(t testing.TB, rig *configs.Rig) *harness {
+	h := newHarness(t, rig, true).open()
 	h.ok(h.Start())
 	return h
 }
 
-func (h *hall) open() *hall {
+func (h *harness) open() *harness {
 	h.t.Helper()
 	h.folder = must(journal.Lock(h.dir))
+	config := Config{Config: control.Config{Rig: h.rig, Folder: h.folder}, Faults: h.faults, Cores: assemble.SimulatedCores, Unpaced: true, Note: func(string) {}}
+	if h.onHardware {
+		config.Hardware = func() host.Host { return h.build(h.position.Stacks()).Host }
+	} else {
+		config.Simulate = func(stacks [3][]int) (*assemble.Simulation, error) { return h.build(stacks), nil }
+	}
 	var err error
-	h.Show, err = New(Config{Rig: h.rig, Simulated: !h.onHardware, Cores: assemble.SimulatedCores, Folder: h.folder, Note: func(string) {}})
+	h.Show, err = New(config)
 	h.ok(err)
 	h.systemTime = func() time.Time { return opening.Add(time.Duration(h.elapsed.Load())) }
-	h.newSite = h.virtualSite
 	h.frozen, h.proceed, h.ended = make(chan bool), make(chan bool), make(chan error, 1)
 	go func() {
 		<-h.proceed
@@ -78,23 +89,18 @@ func (h *hall) open() *hall {
 	return h
 }
 
-func (h *hall) virtualSite(position puzzle.Position) (*site, error) {
+func (h *harness) build(stacks [3][]int) *assemble.Simulation {
 	if h.release != nil {
 		h.release()
 	}
 	if h.world == nil || !h.onHardware {
-		h.world = must(assemble.Simulate(h.rig, position.Stacks()))
+		h.world = must(assemble.Simulate(h.rig, stacks))
 	}
 	h.release = h.world.Clock.Every(h.lookEvery, h.look)
-	where := &site{host: h.world.Host, simulation: h.world, pace: 1}
-	where.host.Clock = h.world.Clock
-	if h.onHardware {
-		where.simulation = nil
-	}
-	return where, nil
+	return h.world
 }
 
-func (h *hall) look() {
+func (h *harness) look() {
 	now := time.Duration(h.elapsed.Add(int64(h.lookEvery)))
 	homing := h.is(Homing)()
 	if homing && !h.wasHoming {
@@ -107,9 +113,9 @@ func (h *hall) look() {
 	}
 }
 
-func (h *hall) now() time.Duration { return time.Duration(h.elapsed.Load()) }
+func (h *harness) now() time.Duration { return time.Duration(h.elapsed.Load()) }
 
-func (h *hall) within(limit time.Duration, condition func() bool) bool {
+func (h *harness) within(limit time.Duration, condition func() bool) bool {
 	h.t.Helper()
 	h.condition, h.deadline = condition, h.now()+limit
 	h.proceed <- true
@@ -123,25 +129,25 @@ func (h *hall) within(limit time.Duration, condition func() bool) bool {
 	}
 }
 
-func (h *hall) until(condition func() bool) {
+func (h *harness) until(condition func() bool) {
 	h.t.Helper()
 	if !h.within(20*time.Minute, condition) {
 		h.t.Fatalf("it never came to that: %+v", h.Operator())
 	}
 }
 
-func (h *hall) pass(d time.Duration) {
+func (h *harness) pass(d time.Duration) {
 	h.t.Helper()
 	h.within(d, func() bool { return false })
 }
 
 // staysStill fails if the tool moves within the next minutes.
-func (h *hall) staysStill(phase Phase) {
+func (h *harness) staysStill(phase Phase) {
 	h.t.Helper()
 	h.pass(time.Second)
-	at, powered := h.world.Machine.Joints(), h.machine != nil
+	at, powered := h.world.Machine.Joints(), h.machine.Stage() != control.Off
 	if h.within(90*time.Second, func() bool {
-		if powered && h.machine == nil {
+		if powered && h.machine.Stage() == control.Off {
 			at, powered = h.world.Machine.Joints(), false // A lift sags as its motor goes off.
 		}
 		return h.world.Machine.Joints() != at || !h.is(phase)()
@@ -150,7 +156,7 @@ func (h *hall) staysStill(phase Phase) {
 	}
 }
 
-func (h *hall) is(phase Phase) func() bool {
+func (h *harness) is(phase Phase) func() bool {
 	return func() bool {
 		h.mu.Lock()
 		defer h.mu.Unlock()
@@ -158,12 +164,12 @@ func (h *hall) is(phase Phase) func() bool {
 	}
 }
 
-func (h *hall) rounds(n uint64) func() bool {
+func (h *harness) rounds(n uint64) func() bool {
 	return func() bool { return h.remember().Counts.Rounds >= n }
 }
 
 // during is true half way through a command of a move.
-func (h *hall) during(kind planner.CommandKind, move uint64) func() bool {
+func (h *harness) during(kind planner.CommandKind, move uint64) func() bool {
 	return func() bool {
 		p := h.motion.progress
 		return p.Command.Kind == kind && h.remember().Counts.Moves == move-1 && h.world.Clock.Now() > p.Started+p.Command.Duration/2
@@ -171,7 +177,7 @@ func (h *hall) during(kind planner.CommandKind, move uint64) func() bool {
 }
 
 // end is SIGTERM.
-func (h *hall) end() error {
+func (h *harness) end() error {
 	if h.ended == nil {
 		return nil
 	}
@@ -190,25 +196,41 @@ func (h *hall) end() error {
 }
 
 // kill is two of them.
-func (h *hall) kill() error {
+func (h *harness) kill() error {
 	if h.ended != nil {
 		h.Interrupt()
 	}
 	return h.end()
 }
 
-func (h *hall) restart() {
+// afterAKill is another show on a copy of the state folder as it is now.
+func (h *harness) afterAKill() *harness {
+	next := newHarness(h.t, h.rig, h.onHardware)
+	h.saving.Lock()
+	defer h.saving.Unlock()
+	for _, file := range must(os.ReadDir(h.dir)) {
+		if text, err := os.ReadFile(filepath.Join(h.dir, file.Name())); err == nil {
+			h.ok(os.WriteFile(filepath.Join(next.dir, file.Name()), text, 0o600))
+		}
+	}
+	if h.onHardware {
+		next.world = must(assemble.Simulate(h.rig, h.position.Stacks()))
+	}
+	return next.open()
+}
+
+func (h *harness) restart() {
 	h.t.Helper()
 	h.ok(h.end())
 	h.open()
 }
 
-func (h *hall) set(change func(*Settings)) {
+func (h *harness) set(change func(*Settings)) {
 	h.t.Helper()
 	h.ok(h.Configure(func(t *Settings) error { change(t); return nil }))
 }
 
-func (h *hall) ok(err error) {
+func (h *harness) ok(err error) {
 	h.t.Helper()
 	if err != nil {
 		h.t.Fatal(err)
@@ -216,7 +238,7 @@ func (h *hall) ok(err error) {
 }
 
 // sees checks the simulator's own view of the set, and that the show agrees.
-func (h *hall) sees(want string) {
+func (h *harness) sees(want string) {
 	h.t.Helper()
 	seen := h.world.Machine.Report()
 	got, err := puzzle.FromStacks(seen.Stacks)
@@ -225,7 +247,7 @@ func (h *hall) sees(want string) {
 	}
 }
 
-func (h *hall) onDisk() journal.State { return must(journal.New(h.folder).Read()) }
+func (h *harness) onDisk() journal.State { return must(journal.New(h.folder).Read()) }
 
 func at(text string) puzzle.Position { return must(puzzle.ParsePosition(text)) }
 

@@ -1,0 +1,270 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/backend"
+	"hanoibot/driver/host"
+	"hanoibot/driver/servo"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
+)
+
+// Host reaches this computer, or builds the simulation, the first time. It opens nothing.
+func (c *Controller) Host() (host.Host, error) {
+	if c.host != nil {
+		return *c.host, nil
+	}
+	notice := func(text string) { c.notice("%s", text) }
+	var h host.Host
+	switch {
+	case c.config.Simulate != nil:
+		if err := c.simulate(); err != nil {
+			return h, err
+		}
+		if c.config.Notice != nil {
+			c.simulation.Host.Notice = notice
+		}
+		if h = c.simulation.Host; c.config.Watchdog {
+			// Ideal motors sleep on the virtual clock itself, so that is where the watchdog looks.
+			const lookEvery = 20 * time.Millisecond
+			c.simulation.Clock.Every(lookEvery, func() { c.watchdog.look(h.Clock.Now()) })
+		}
+		c.host = &h
+		return h, nil
+	case c.config.Hardware != nil:
+		h = c.config.Hardware()
+	default:
+		h = host.Real(runtime.NumCPU(), notice)
+	}
+	h.Ask, h.Notice, h.Clock = c.config.Ask, notice, watchedClock{h.Clock, &c.watchdog}
+	c.host = &h
+	return h, nil
+}
+
+// Clock is the machine's, once its host has been reached.
+func (c *Controller) Clock() driver.Clock { return c.host.Clock }
+
+// Buttons opens the stop and start buttons the first time, and does not yet watch them.
+func (c *Controller) Buttons() (*assemble.Buttons, error) {
+	if buttons := c.buttons.Load(); buttons != nil {
+		return buttons, nil
+	}
+	h, err := c.Host()
+	if err != nil {
+		return nil, err
+	}
+	buttons, err := assemble.OpenButtons(c.config.Rig, h)
+	if err == nil {
+		c.buttons.Store(buttons)
+	}
+	return buttons, err
+}
+
+// WatchButtons arms the stop button from now on, whether or not the driver is open.
+func (c *Controller) WatchButtons() error {
+	buttons, err := c.Buttons()
+	if err == nil && c.unwatch == nil {
+		c.unwatch = buttons.Watch(c.PressStop, c.pressStart)
+	}
+	return err
+}
+
+// open takes the machine from Off to Connected. Its connect is handed the rig with
+// the port that its board is on now, and returns what switches everything off again.
+func (c *Controller) open(connect func(*configs.Rig, host.Host) (switchOff func() error, err error)) error {
+	h, err := c.Host()
+	if err != nil {
+		return err
+	}
+	c.expect(connectTime)
+	if rig := c.config.Rig; c.simulation == nil && rig.Driver.Port != "" {
+		port, usbID, err := host.FindBoard(rig.Driver.Port, c.State().Board, h.Notice)
+		if err != nil {
+			return err
+		}
+		c.located = onPort(rig, port)
+		c.records.change(foundBoard(usbID))
+	}
+	c.reached = true
+	switchOff, err := connect(c.located, h)
+	if err == nil {
+		c.switchOff = switchOff
+		c.enter(Connected)
+	}
+	return err
+}
+
+// Rig is the rig, with the port that its board was last found on.
+func (c *Controller) Rig() *configs.Rig { return c.located }
+
+// onPort is a copy, since the rig's own port is where the next search starts.
+func onPort(rig *configs.Rig, port string) *configs.Rig {
+	rig = new(*rig)
+	rig.Driver = new(*rig.Driver)
+	rig.Driver.Port = port
+	return rig
+}
+
+// Connect opens the driver, unless it is open, and arms the stop button. Nothing moves.
+func (c *Controller) Connect(ctx context.Context) error {
+	if c.Stage() != Off {
+		return nil
+	}
+	return c.armed(c.open(func(rig *configs.Rig, h host.Host) (func() error, error) {
+		d, err := c.openDriver(ctx, rig, h)
+		if err != nil {
+			return nil, err
+		}
+		if c.config.Wrap != nil {
+			d = c.config.Wrap(d)
+		}
+		c.driver = c.rehearsing(d)
+		c.latch.guard(c.driver)
+		return d.Close, nil
+	}))
+}
+
+// armed arms the stop button after an opening that went well. No machine stays open without it.
+func (c *Controller) armed(openErr error) error {
+	if openErr != nil {
+		return openErr
+	}
+	if err := c.WatchButtons(); err != nil {
+		return errors.Join(err, c.Disconnect())
+	}
+	return nil
+}
+
+func (c *Controller) openDriver(ctx context.Context, rig *configs.Rig, h host.Host) (driver.Driver, error) {
+	if c.simulation != nil {
+		return c.simulation.Open(ctx, rig)
+	}
+	// Nobody has to put a machine at its home that was switched off there, and stays put.
+	atHome := c.State().Parked && staysAtRest(rig)
+	h.Ask = func(ctx context.Context, request string) error {
+		if atHome {
+			atHome = false
+			return nil
+		}
+		return c.config.Ask(ctx, request)
+	}
+	return assemble.Open(ctx, rig, h)
+}
+
+// ConnectServos opens the servos alone, leaves them limp, and arms the stop button.
+func (c *Controller) ConnectServos(ctx context.Context) (servos *servo.Manual, err error) {
+	err = c.armed(c.open(func(rig *configs.Rig, h host.Host) (switchOff func() error, err error) {
+		servos, switchOff, err = assemble.OpenManual(ctx, rig, h)
+		return switchOff, err
+	}))
+	return servos, err
+}
+
+// ConnectProbe opens the machine without the driver's checks. The stop button is
+// not armed before WatchButtons, so that it can be tried first.
+func (c *Controller) ConnectProbe(ctx context.Context) (probe *assemble.Probe, err error) {
+	err = c.open(func(rig *configs.Rig, h host.Host) (func() error, error) {
+		if probe, err = assemble.OpenProbe(ctx, rig, h); err != nil {
+			return nil, err
+		}
+		return probe.Close, nil
+	})
+	return probe, err
+}
+
+// Disconnect switches the tool and the motors off. The buttons stay watched.
+func (c *Controller) Disconnect() error {
+	switchOff := c.switchOff
+	c.forgetDriver()
+	if switchOff == nil {
+		return nil
+	}
+	c.expect(connectTime)
+	return switchOff()
+}
+
+func (c *Controller) forgetDriver() {
+	c.latch.guard(nil)
+	c.driver, c.switchOff, c.homed = nil, nil, false
+	c.enter(Off)
+}
+
+// losePower follows a rehearsed power cut, which leaves the driver and the journal in mid-call.
+func (c *Controller) losePower() {
+	c.powerCut = true
+	c.forgetDriver()
+}
+
+func (c *Controller) leaveHost() error {
+	err := c.Disconnect()
+	if c.unwatch != nil {
+		c.unwatch()
+		c.unwatch = nil
+	}
+	c.buttons.Store(nil)
+	return err
+}
+
+// mayHoldADisc reports whether the last program may have been killed with the tool on.
+func (c *Controller) mayHoldADisc() bool {
+	found := c.Found()
+	trust, _ := c.Trust()
+	return found.Carrying.Disc != 0 || found.Incomplete || trust == Unreadable
+}
+
+// SwitchToolOff does, for a machine that has to wait, what connecting would: it
+// switches off a magnet or a pump that a killed program has left on. A claw is
+// left alone, since it does not heat, and its arm would fall.
+func (c *Controller) SwitchToolOff() {
+	rig := c.config.Rig
+	if c.reached || c.config.Simulate != nil || rig.Tool.Kind == configs.Claw {
+		return
+	}
+	c.reached = true
+	h, _ := c.Host() // Only a simulation can fail.
+	c.expect(connectTime)
+	if err := Release(context.Background(), rig, h, c.Found()); err != nil {
+		c.notice("the tool may still be on from the last run, and cannot be switched off: %v", err)
+	}
+}
+
+// Release has the tool let go, and switches it and the motors off. Neither a stop
+// nor a lock holds it up. The last state says where to look for the rig's board.
+func Release(ctx context.Context, rig *configs.Rig, h host.Host, last journal.State) error {
+	if id := last.BoardOf(rig); id != "" && rig.Driver.Port != "" {
+		port, _, _ := host.FindBoard(rig.Driver.Port, id, h.Notice)
+		// A board that is not found is opened by its id, and so never mistaken for another.
+		rig = onPort(rig, cmp.Or(port, id))
+	}
+	return assemble.Release(ctx, rig, h)
+}
+
+// ReleaseHardware is Release on this computer, for a rig with this state folder, or its default one.
+func ReleaseHardware(ctx context.Context, rig *configs.Rig, folder string, notice func(string)) error {
+	if folder == "" {
+		folder, _ = DefaultFolder(rig, false)
+	}
+	last, _ := journal.Peek(folder) // Without a journal, the rig's own port is all that there is.
+	return Release(ctx, rig, host.Real(runtime.NumCPU(), notice), last)
+}
+
+// WakesAlone reports whether the machine could start again without a person, if
+// its motors were switched off now.
+func (c *Controller) WakesAlone() bool {
+	rig, parked := c.config.Rig, c.State().Parked
+	if c.driver == nil || rig.Machine.RestDeg != nil && !parked {
+		return false // Anywhere but at its rest, an arm falls.
+	}
+	return c.driver.Capabilities().HomesAlone || parked && staysAtRest(rig)
+}
+
+func staysAtRest(rig *configs.Rig) bool {
+	return rig.Driver != nil && backend.Of(rig, rig.Driver.Kind).StaysAtRest
+}

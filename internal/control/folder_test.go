@@ -1,0 +1,109 @@
+package control_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"hanoibot/configs"
+	"hanoibot/internal/control"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/rigtest"
+)
+
+// saveRig writes the grbl preset with another name and port.
+func saveRig(t *testing.T, path, name, port string) *configs.Rig {
+	text := regexp.MustCompile(`(?m)^name = .*$`).ReplaceAll(rigtest.Must(configs.PresetText("grbl")), []byte(`name = "`+name+`"`))
+	text = regexp.MustCompile(`(?m)^port = .*$`).ReplaceAll(text, []byte(`port = "`+port+`"`))
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return rigtest.Preset(path)
+}
+
+// visit is a command that takes the rig's default folder. It reports whether the machine was stopped before.
+func visit(t *testing.T, rig *configs.Rig, stops bool) (wasStopped bool) {
+	t.Helper()
+	folder := rigtest.Must(control.LockFolder("", rig, false))
+	defer folder.Unlock()
+	c := control.New(control.Config{Rig: rig, Folder: folder})
+	if _, distrust := c.Trust(); distrust != nil {
+		t.Error(distrust)
+	}
+	if wasStopped = c.Stopped(); stops {
+		c.PressStop()
+	}
+	if err := c.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return wasStopped
+}
+
+func TestTheStateBelongsToTheMachine(t *testing.T) {
+	for name, tc := range map[string]struct {
+		file, name, port string
+		same             bool
+	}{
+		"a new name":                 {"a.toml", "New", "/no/port1", true},
+		"a new name and file":        {"b.toml", "New", "/no/port1", true},
+		"a new name and port":        {"a.toml", "New", "/no/port2", true},
+		"a twin with the same name":  {"b.toml", "Old", "/no/port2", false},
+		"a twin with a name its own": {"b.toml", "New", "/no/port2", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("XDG_STATE_HOME", t.TempDir())
+			t.Chdir(t.TempDir())
+			first := saveRig(t, "a.toml", "Old", "/no/port1")
+			visit(t, first, true)
+			if got := visit(t, saveRig(t, tc.file, tc.name, tc.port), false); got != tc.same {
+				t.Errorf("stopped: %t, want %t", got, tc.same)
+			}
+			if !visit(t, first, false) {
+				t.Error("the first rig has lost its stop")
+			}
+		})
+	}
+}
+
+func TestARigThatIsPointedAtAStoppedMachineIsStopped(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	t.Chdir(t.TempDir())
+	visit(t, saveRig(t, "a.toml", "A", "/no/port1"), true)
+	visit(t, saveRig(t, "b.toml", "B", "/no/port2"), false)
+	if !visit(t, saveRig(t, "b.toml", "B", "/no/port1"), false) {
+		t.Error("the stop was missed")
+	}
+}
+
+func TestReleaseOnesFolderIsFoundEvenUnderANewName(t *testing.T) {
+	const stored = "../../cmd/cli/testdata/stored/1.0/hardware"
+	old := rigtest.Must(journal.Peek(stored)).Rig.Name
+	for _, name := range []string{old, "Renamed"} {
+		home := t.TempDir()
+		t.Setenv("XDG_STATE_HOME", home)
+		want := filepath.Join(home, "hanoi", "rig-grbl-gantry")
+		if err := os.CopyFS(want, os.DirFS(stored)); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := control.DefaultFolder(saveRig(t, filepath.Join(home, "rig.toml"), name, "/no/port"), false); got != want {
+			t.Errorf("as %q, the folder is %s (%v), want %s", name, got, err, want)
+		}
+	}
+}
+
+// These names are stored, so they must not change.
+func TestAFolderNamesWhatDrivesTheJoints(t *testing.T) {
+	for preset, want := range map[string]string{
+		"motorhat":     `{"version":1,"file":"motorhat","wires":["motorhat I2C 1 0x60"]}`,
+		"stepdir":      `{"version":1,"file":"stepdir","wires":["stepdir GPIO17","stepdir GPIO22","stepdir GPIO23","stepdir GPIO27"]}`,
+		"servo-turret": `{"version":1,"file":"servo-turret","wires":["pwm GPIO18","pwm GPIO19"]}`,
+	} {
+		t.Setenv("XDG_STATE_HOME", t.TempDir())
+		folder := rigtest.Must(control.LockFolder("", rigtest.Preset(preset), false))
+		if got := string(rigtest.Must(journal.ReadFile(folder, "machine.json", 1000))); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		folder.Unlock()
+	}
+}
