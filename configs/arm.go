@@ -7,10 +7,27 @@ import (
 	"hanoibot/configs/schema"
 )
 
-// checkArm reports what needs no kinematics. Whether the arm reaches each disc
-// is for the planner to say.
-func checkArm(rig Rig, report *schema.Report) {
-	machine := rig.Machine
+// These checks need no kinematics. Whether an arm reaches each disc is for the planner to say.
+
+func checkLinkage(rig Rig, report *schema.Report) {
+	soundRest(rig.Machine, report)
+	for i, coupling := range rig.Machine.Couplings {
+		if exceeds(coupling.MinDeg, coupling.MaxDeg) {
+			report.Add(fmt.Sprintf("machine.couplings[%d]", i+1), "max_deg is below min_deg; put the lower limit in min_deg")
+		}
+	}
+	checkBase(rig, report)
+}
+
+func checkArticulated(rig Rig, report *schema.Report) {
+	if rest := soundRest(rig.Machine, report); rest != nil && exceeds(math.Abs(rest[1]+rest[2]+rest[3]-90), 0) {
+		report.Add("machine.rest_deg", "the hand must point down, so shoulder, elbow and wrist must add up to 90; make the wrist %s", 90-rest[1]-rest[2])
+	}
+	checkBase(rig, report)
+}
+
+// soundRest checks each joint's travel and its rest. It returns the rest, if that has an angle for each joint.
+func soundRest(machine Machine, report *schema.Report) []float64 {
 	joints := machine.Joints()
 	if machine.RestDeg != nil && len(machine.RestDeg) != len(joints) {
 		report.Add("machine.rest_deg", "it has %d angles, and the arm has %d joints; give one for each, from the swing outwards", len(machine.RestDeg), len(joints))
@@ -24,15 +41,7 @@ func checkArm(rig Rig, report *schema.Report) {
 			report.Add("machine.rest_deg", "%s rests at %s, outside its travel of %s to %s; choose a rest within it", joint.Name, rest, joint.Min, joint.Max)
 		}
 	}
-	if rest := machine.RestDeg; machine.Kind == Articulated && rest != nil && exceeds(math.Abs(rest[1]+rest[2]+rest[3]-90), 0) {
-		report.Add("machine.rest_deg", "the hand must point down, so shoulder, elbow and wrist must add up to 90; make the wrist %s", 90-rest[1]-rest[2])
-	}
-	for i, coupling := range machine.Couplings {
-		if exceeds(coupling.MinDeg, coupling.MaxDeg) {
-			report.Add(fmt.Sprintf("machine.couplings[%d]", i+1), "max_deg is below min_deg; put the lower limit in min_deg")
-		}
-	}
-	checkBase(rig, report)
+	return machine.RestDeg
 }
 
 func checkBase(rig Rig, report *schema.Report) {

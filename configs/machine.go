@@ -43,9 +43,9 @@ func (m Machine) define() (d definition) {
 	case Turret:
 		d = definition{joints: []Joint{swing, lift}, check: checkTurret}
 	case Linkage:
-		d = definition{joints: []Joint{swing, shoulder, m.Forearm.joint("forearm")}, check: checkArm, hasBase: true}
+		d = definition{joints: []Joint{swing, shoulder, m.Forearm.joint("forearm")}, check: checkLinkage, hasBase: true}
 	case Articulated:
-		d = definition{joints: []Joint{swing, shoulder, m.Elbow.joint("elbow"), m.Wrist.joint("wrist")}, check: checkArm, hasBase: true}
+		d = definition{joints: []Joint{swing, shoulder, m.Elbow.joint("elbow"), m.Wrist.joint("wrist")}, check: checkArticulated, hasBase: true}
 	}
 	return d
 }

@@ -42,11 +42,12 @@ func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
 			Name: fmt.Sprintf("machine.couplings[%d]", i+1), Weights: driver.Joints{0, c.Shoulder, c.Forearm}, Min: c.MinDeg, Max: c.MaxDeg,
 		})
 	}
-	if machine := rig.Machine; machine.RestDeg != nil {
-		copy(caps.Home[:], machine.RestDeg)
-	} else {
-		caps.Home = driver.Joints{(machine.Swing.MinDeg + machine.Swing.MaxDeg) / 2, machine.Z.MaxMM}
+	for j, joint := range rig.Machine.Joints() {
+		if caps.Home[j] = (joint.Min + joint.Max) / 2; joint.Lifts {
+			caps.Home[j] = joint.Max
+		}
 	}
+	copy(caps.Home[:], rig.Machine.RestDeg)
 	return caps, notes
 }
 

@@ -45,15 +45,8 @@ func NewGroup(machine *sim.Machine, breach func(text string)) *Group {
 
 // Joint fits the servo of one of the machine's joints.
 func (g *Group) Joint(joint int, table *configs.Servo) *Servo {
-	name := g.machine.Limits()[joint].Name
-	s := g.add(name, table, g.machine.Joints()[joint])
-	s.joint = joint
-	if name == "shoulder" || name == "forearm" || name == "elbow" {
-		// A linkage's angles are measured upwards, and an articulated arm's downwards.
-		if s.down = 1; g.machine.Rig().Machine.Kind == configs.Linkage {
-			s.down = -1
-		}
-	}
+	s := g.add(g.machine.Limits()[joint].Name, table, g.machine.Joints()[joint])
+	s.joint, s.down = joint, g.machine.Sinks(joint)
 	return s
 }
 

@@ -228,7 +228,7 @@ func TestTheStopButtonEndsAMove(t *testing.T) {
 		if err := w.Run(t.Context()); !errors.Is(err, control.ErrLatched) || w.Failures() != 0 {
 			t.Errorf("Run = %v, with the failures %v", err, w.lines(Failed))
 		}
-		if !rig.Machine.IsArm() {
+		if rig.Machine.RestDeg == nil {
 			w.sim.Clock.SleepUntil(w.sim.Clock.Now() + 5*time.Second)
 		}
 		endedAt := w.sim.Machine.Joints()

@@ -39,7 +39,7 @@ func TestEveryMachineToolAndSet(t *testing.T) {
 				t.Run(fmt.Sprint(machine, "/", tool, "/", set), func(t *testing.T) {
 					t.Parallel()
 					a := Answers{Machine: machine, Tool: tool, Set: set}
-					if os.Getenv("HANOI_TEST_ALL") != "1" && a.preset().Machine.IsArm() && tool == string(configs.Vacuum) && set != ownSet {
+					if os.Getenv("HANOI_TEST_ALL") != "1" && !a.preset().Machine.HasLift() && tool == string(configs.Vacuum) && set != ownSet {
 						t.Skip("this slow search is the same as for a magnet; set HANOI_TEST_ALL=1")
 					}
 					if set == sizedSet {

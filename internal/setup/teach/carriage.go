@@ -13,6 +13,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/planner"
 	"hanoibot/planner/jog"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -30,6 +31,7 @@ type carriage struct {
 	caps   driver.Capabilities
 	clock  driver.Clock
 	jogger *jog.Jogger
+	reach  kinematics.Reach
 	world  *world
 	// An arm that is led by hand has no driver, and read says where it is.
 	driver driver.Driver
@@ -43,7 +45,7 @@ type carriage struct {
 }
 
 func newCarriage(talk *dialogue, rig *configs.Rig, caps driver.Capabilities, simulation *assemble.Simulation) *carriage {
-	return &carriage{talk: talk, rig: rig, caps: caps, jogger: jog.New(rig, caps), world: newWorld(simulation), at: caps.Home}
+	return &carriage{talk: talk, rig: rig, caps: caps, jogger: jog.New(rig, caps), reach: kinematics.For(rig.Machine).Reach(caps), world: newWorld(simulation), at: caps.Home}
 }
 
 // movesByKey is also true of a simulated arm that is led, where keys stand in for the hand.
@@ -56,9 +58,6 @@ func (c *carriage) joints() (driver.Joints, error) {
 	return c.at, nil
 }
 
-// onCircle reports whether the tool can go only round the machine's axis, and up and down.
-func onCircle(machine configs.Machine) bool { return machine.RadiusMM > 0 }
-
 // jog makes the step that a key asks for, if any.
 func (c *carriage) jog(ctx context.Context, key string, stepMM float64) error {
 	way, ok := map[string]configs.Point{"left": {X: -1}, "right": {X: 1}, "s": {Y: -1}, "w": {Y: 1}, "down": {Z: -1}, "up": {Z: 1}}[key]
@@ -66,10 +65,10 @@ func (c *carriage) jog(ctx context.Context, key string, stepMM float64) error {
 		return nil
 	}
 	pose := c.jogger.Pose(c.at)
-	if machine := c.rig.Machine; onCircle(machine) && way.Y == 0 {
-		sin, cos := math.Sincos(way.X * stepMM / machine.RadiusMM)
+	if c.reach.IsCircle() && way.Y == 0 {
+		sin, cos := math.Sincos(way.X * stepMM / c.reach.OutMM.Low)
 		pose = configs.Point{X: pose.X*cos - pose.Y*sin, Y: pose.X*sin + pose.Y*cos, Z: pose.Z + way.Z*stepMM}
-	} else if way.Y == 0 || len(machine.Joints()) > 2 {
+	} else if way.Y == 0 || !c.reach.IsCircle() && !c.reach.IsLine() {
 		pose = configs.Point{X: pose.X + way.X*stepMM, Y: pose.Y + way.Y*stepMM, Z: pose.Z + way.Z*stepMM}
 	} else {
 		return refused{errors.New("this machine has no y; move the set instead")}

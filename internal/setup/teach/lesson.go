@@ -173,9 +173,9 @@ func (l *Lesson) teachMark(ctx context.Context) error {
 			l.screen.Readings = append(l.screen.Readings, fmt.Sprintf("Step  %g mm", l.stride.size()))
 		}
 		if l.driver == nil {
-			l.screen.Readings = append(l.screen.Readings, fmt.Sprintf("Tilt  %.0f° from straight down", l.tiltDeg(joints)))
+			l.screen.Readings = append(l.screen.Readings, fmt.Sprintf("Tilt  %.0f° from straight down", kinematics.For(l.Rig.Machine).TiltDeg(joints)))
 		}
-		l.screen.Seen = l.world.fromMark(m)
+		l.screen.Seen = l.world.fromMark(m, l.reach.IsCircle())
 
 		key, err := l.key(ctx)
 		if err == nil {
@@ -194,19 +194,15 @@ func (l *Lesson) markKeys(m mark) []string {
 		return append([]string{"The arm is limp: lead it by hand, and do not let go."}, keys...)
 	}
 	sideways := "←→ x · s w y"
-	if machine := l.Rig.Machine; onCircle(machine) {
+	if l.reach.IsCircle() {
 		sideways = "←→ round the circle"
-	} else if len(machine.Joints()) == 2 {
+	} else if l.reach.IsLine() {
 		sideways = "←→ x"
 	}
 	return append([]string{
 		sideways + " · ↓↑ z · f finer steps · c coarser",
 		fmt.Sprintf("g lifts, and goes to where the rig has %v", m.peg()),
 	}, keys...)
-}
-
-func (l *Lesson) tiltDeg(joints driver.Joints) float64 {
-	return kinematics.For(l.Rig.Machine).TiltDeg(joints)
 }
 
 func (l *Lesson) pressAtMark(ctx context.Context, key string, m mark, joints driver.Joints) error {
@@ -237,7 +233,7 @@ func (l *Lesson) pressAtMark(ctx context.Context, key string, m mark, joints dri
 
 // record refuses a mark that can only be a slip of the finger.
 func (l *Lesson) record(m mark, joints driver.Joints) error {
-	if tiltDeg := l.tiltDeg(joints); tiltDeg > mostTiltDeg {
+	if tiltDeg := kinematics.For(l.Rig.Machine).TiltDeg(joints); tiltDeg > mostTiltDeg {
 		return fmt.Errorf("the hand is %.0f° from straight down; hold it within %d°", tiltDeg, mostTiltDeg)
 	}
 	pose, set := l.jogger.Pose(joints), l.Rig.Set

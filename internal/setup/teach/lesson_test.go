@@ -130,7 +130,7 @@ func TestEveryMachineLearnsFromPlaceholders(t *testing.T) {
 			if truth.Driver != nil && truth.Driver.SettleS > 0 {
 				withinMM = 0.8 // A servo's own step is about that.
 			}
-			if truth.Machine.IsArm() {
+			if !truth.Machine.HasLift() {
 				// Their rests are low, beside the set.
 				p.script = append(p.script, "up", "up", "up", "up", "up")
 			}

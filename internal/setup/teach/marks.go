@@ -6,6 +6,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/configs/rigedit"
+	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
 
@@ -93,10 +94,7 @@ func (m mark) task(rig *configs.Rig) string {
 	case tool.OffsetMM == 0:
 		aim = "Centre the tool over the disc, and bring it down "
 	default:
-		side := "straight out from the machine's axis"
-		if rig.Machine.JointsArePose() {
-			side = "in line with it along y"
-		}
+		side := kinematics.For(rig.Machine).SideInWords()
 		aim = fmt.Sprintf("Put the tool's middle %g mm from the disc's centre, %s. Bring it down on the disc ", tool.OffsetMM, side)
 		if rig.Set.HasPegs() {
 			aim = fmt.Sprintf("Put the tool beside the peg, %s, with a gap of %g mm between them. Bring it down on the disc ",

@@ -29,14 +29,14 @@ func (w *world) restack(stacks [3][]int) error {
 }
 
 // fromMark says which way the tool really has to go.
-func (w *world) fromMark(m mark) string {
+func (w *world) fromMark(m mark, onCircle bool) string {
 	if w == nil {
 		return ""
 	}
 	truth := w.Machine.Rig()
 	want, at := m.pose(truth.Set), w.Machine.Report().Pose
 	ways := fmt.Sprintf("x %+.2f, y %+.2f", hundredths(want.X-at.X), hundredths(want.Y-at.Y))
-	if onCircle(truth.Machine) {
+	if onCircle {
 		turn := math.Remainder(math.Atan2(want.Y, want.X)-math.Atan2(at.Y, at.X), 2*math.Pi)
 		ways = fmt.Sprintf("round %+.2f", hundredths(turn*truth.Machine.RadiusMM))
 	}
