@@ -72,7 +72,7 @@ func (c countCommand) paces(con *console) ([]explain.Pace, error) {
 		paces = append(paces, pace)
 	}
 	if len(paces) == 0 {
-		paces = []explain.Pace{explain.AtRate(1), explain.AtRate(3)}
+		paces = explain.UsualPaces
 	}
 	return paces, nil
 }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"runtime"
@@ -100,11 +99,7 @@ func (h *hub) awaitTurn() {
 }
 
 func event(name string, value any) []byte {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return fmt.Appendf(nil, "event: %s\ndata: %s\n\n", name, data)
+	return fmt.Appendf(nil, "event: %s\ndata: %s\n", name, jsonapi.Encode(value))
 }
 
 func (s *Server) stream(w http.ResponseWriter, r *http.Request) {

@@ -59,9 +59,9 @@ func pageRoutes() []jsonapi.Route {
 	return routes
 }
 
-// guideLost answers a browser at an address that has nothing. People type "/Stage"
+// answerLostBrowser answers a browser at an address that has nothing. People type "/Stage"
 // and "/stage/", and cannot read a refusal in JSON on a phone.
-func (s *Server) guideLost(w http.ResponseWriter, r *http.Request) {
+func (s *Server) answerLostBrowser(w http.ResponseWriter, r *http.Request) {
 	meant := *r
 	meant.URL = &url.URL{Path: path.Clean(strings.ToLower(r.URL.Path)), RawQuery: r.URL.RawQuery}
 	if _, pattern := s.mux.Handler(&meant); pattern == "GET "+meant.URL.Path {
@@ -87,10 +87,8 @@ func serveFixed(extension string, content []byte) http.HandlerFunc {
 		header, body := w.Header(), content
 		header.Set("Content-Type", contentTypes[extension])
 		header.Set("Cache-Control", "no-cache")
-		header.Set("Vary", "Accept-Encoding")
 		header.Set("ETag", fmt.Sprintf(`W/"%x"`, sum[:12]))
-		if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-			header.Set("Content-Encoding", "gzip")
+		if jsonapi.AgreeOnGzip(header, r) {
 			body = packed()
 		}
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))

@@ -103,7 +103,7 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	case strings.HasPrefix(r.URL.Path, "/api/"):
 		jsonapi.Refuse(w, http.StatusNotFound, "the API has nothing at this address; docs/api.md lists what it has")
 	case strings.Contains(r.Header.Get("Accept"), "text/html"):
-		s.guideLost(w, r)
+		s.answerLostBrowser(w, r)
 	default:
 		jsonapi.Refuse(w, http.StatusNotFound, "there is nothing at this address; start from /")
 	}

@@ -64,6 +64,9 @@ func AtRate(movesPerS float64) Pace {
 	}
 }
 
+// UsualPaces are those of a person: one move a second, and three.
+var UsualPaces = []Pace{AtRate(1), AtRate(3)}
+
 // OnRig is the pace of a rig, whose solveS times any tower of up to setDiscs.
 // A taller tower is estimated from the whole set's time per move.
 func OnRig(name string, setDiscs int, solveS func(discs int) (float64, error)) Pace {
@@ -73,10 +76,7 @@ func OnRig(name string, setDiscs int, solveS func(discs int) (float64, error)) P
 	return func(discs int) (Time, error) {
 		if discs <= setDiscs {
 			seconds, err := solveS(discs)
-			if err != nil {
-				return Time{}, err
-			}
-			return Time{Pace: pace, Seconds: big.NewFloat(seconds)}, nil
+			return Time{Pace: pace, Seconds: big.NewFloat(seconds)}, err
 		}
 		seconds, err := wholeSetS()
 		if err != nil {

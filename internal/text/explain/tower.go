@@ -1,141 +1,90 @@
 // Package explain says why a tower's solution is what it is, how many moves it
 // has and how long they take.
 //
-// The facts are plain values, read from the solution itself. The functions that
-// put them into words are separate, so that another view can use the same facts.
+// The facts are kept apart from the functions that put them into words, so that
+// the terminal and the web pages can use the same ones.
 package explain
 
 import (
-	"errors"
 	"fmt"
-	"math/bits"
 
 	"hanoibot/planner/puzzle"
 )
 
-const (
-	treeLevels   = 2 // below the root, which is enough to show three discs in full
-	countedMoves = 8 // enough to reach disc 4
-)
-
-// Tower holds the facts about taking a whole tower from one peg to another.
-type Tower struct {
-	// Recursion is the whole task, split into its first few levels.
-	Recursion Task
-	// Stages has three entries, or one for a single disc.
-	Stages []Stage
-	// Counter is the first few moves.
-	Counter []Tick
-	// Shares has an entry for each disc, from disc 1.
-	Shares []Share
-	// Circuit is the pegs in the order that disc 1 goes round them.
-	Circuit [3]puzzle.Peg
-}
-
-// Task is a node in the tree of the recursion: a tower or one disc to move.
-type Task struct {
-	puzzle.Transfer
-	Moves uint64
-	// Parts is empty for one disc, and where the tree is cut off.
-	Parts []Task
-}
-
-// Stage is one part of the whole task, placed in the solution.
+// Stage is a tower or one disc to move, placed in the whole solution.
 type Stage struct {
 	puzzle.Transfer
-	FirstMove, LastMove uint64
-	// Checkpoint is the position after LastMove.
-	Checkpoint puzzle.Position
+	FirstMove uint64
 }
 
-// Tick is a move beside its number, seen as a binary counter.
-type Tick struct {
-	Number        uint64
-	TrailingZeros int
-	Move          puzzle.Move
+// Moves returns the number of moves in the stage.
+func (s Stage) Moves() uint64 { return towerMoves(s.Largest - s.Smallest + 1) }
+
+// LastMove returns the number of the move that ends the stage.
+func (s Stage) LastMove() uint64 { return s.FirstMove - 1 + s.Moves() }
+
+// Parts returns the three stages that a tower splits into, and none for one disc.
+func (s Stage) Parts() []Stage {
+	if s.Smallest == s.Largest {
+		return nil
+	}
+	via, middle := spare(s.From, s.To), s.FirstMove+s.Moves()/2
+	return []Stage{
+		{puzzle.Transfer{Smallest: 1, Largest: s.Largest - 1, From: s.From, To: via}, s.FirstMove},
+		{puzzle.Transfer{Smallest: s.Largest, Largest: s.Largest, From: s.From, To: s.To}, middle},
+		{puzzle.Transfer{Smallest: 1, Largest: s.Largest - 1, From: via, To: s.To}, middle + 1},
+	}
 }
 
-// Share says how often a disc moves, and when it starts.
-type Share struct {
-	Disc             int
-	Moves, FirstMove uint64
+// Tower is the stage that takes a whole tower from one peg to another.
+type Tower struct {
+	Stage
+	solution *puzzle.Solution
 }
 
-// NewTower gathers the facts about a solution, which must take a whole tower to
-// another peg.
+// NewTower refuses a solution that does not take a whole tower to another peg.
 func NewTower(solution *puzzle.Solution) (Tower, error) {
-	whole, err := wholeTower(solution)
-	if err != nil {
-		return Tower{}, err
-	}
-	t := Tower{Recursion: split(whole, treeLevels)}
-	if t.Stages, err = stages(solution, t.Recursion); err != nil {
-		return Tower{}, err
-	}
-	for move := range solution.Moves() {
-		number := uint64(len(t.Counter)) + 1
-		t.Counter = append(t.Counter, Tick{number, bits.TrailingZeros64(number), move})
-		if number == countedMoves {
-			break
-		}
-	}
-	for disc := 1; disc <= whole.Largest; disc++ {
-		t.Shares = append(t.Shares, Share{Disc: disc, Moves: 1 << (whole.Largest - disc), FirstMove: 1 << (disc - 1)})
-	}
-	first := t.Counter[0].Move
-	t.Circuit = [...]puzzle.Peg{first.From, first.To, spare(first.From, first.To)}
-	return t, nil
-}
-
-// Discs returns the number of discs in the tower.
-func (t Tower) Discs() int { return t.Recursion.Largest }
-
-func wholeTower(solution *puzzle.Solution) (puzzle.Transfer, error) {
 	from, to := solution.From(), solution.To()
 	for _, p := range []puzzle.Position{from, to} {
 		if p.Height(p.Peg(1)) != p.Discs() {
-			return puzzle.Transfer{}, fmt.Errorf("only a whole tower is explained, and %q is not one", p)
+			return Tower{}, fmt.Errorf("only a whole tower is explained, and %q is not one", p)
 		}
 	}
 	if from == to {
-		return puzzle.Transfer{}, errors.New("the tower starts and ends on " + to.Peg(1).String() +
-			", so there are no moves to explain")
+		return Tower{}, fmt.Errorf("the tower starts and ends on %s, so there are no moves to explain", to.Peg(1))
 	}
-	return puzzle.Transfer{Smallest: 1, Largest: from.Discs(), From: from.Peg(1), To: to.Peg(1)}, nil
+	return Tower{Stage{solution.Transfers()[0], 1}, solution}, nil
 }
 
-func split(t puzzle.Transfer, levels int) Task {
-	if t.Smallest == t.Largest {
-		return Task{Transfer: t, Moves: 1}
-	}
-	task := Task{Transfer: t, Moves: towerMoves(t.Largest)}
-	if levels > 0 {
-		via := spare(t.From, t.To)
-		task.Parts = []Task{
-			split(puzzle.Transfer{Smallest: 1, Largest: t.Largest - 1, From: t.From, To: via}, levels-1),
-			split(puzzle.Transfer{Smallest: t.Largest, Largest: t.Largest, From: t.From, To: t.To}, levels-1),
-			split(puzzle.Transfer{Smallest: 1, Largest: t.Largest - 1, From: via, To: t.To}, levels-1),
-		}
-	}
-	return task
+// Discs returns the number of discs in the tower.
+func (t Tower) Discs() int { return t.Largest }
+
+// Checkpoint returns the position after one of the tower's stages.
+func (t Tower) Checkpoint(s Stage) puzzle.Position {
+	position, _ := t.solution.After(s.LastMove()) // No stage ends after the whole.
+	return position
 }
 
-func stages(solution *puzzle.Solution, whole Task) ([]Stage, error) {
-	parts := whole.Parts
-	if len(parts) == 0 {
-		parts = []Task{whole}
-	}
-	var list []Stage
-	var done uint64
-	for _, part := range parts {
-		checkpoint, err := solution.After(done + part.Moves)
-		if err != nil {
-			return nil, err
+// Opening returns the first few moves, which show the binary counter.
+func (t Tower) Opening() (moves []puzzle.Move) {
+	const most = 8 // enough to reach disc 4
+	for move := range t.solution.Moves() {
+		if moves = append(moves, move); len(moves) == most {
+			break
 		}
-		list = append(list, Stage{part.Transfer, done + 1, done + part.Moves, checkpoint})
-		done += part.Moves
 	}
-	return list, nil
+	return moves
+}
+
+// share says how often a disc moves, and when it starts.
+func (t Tower) share(disc int) (moves, firstMove uint64) {
+	return 1 << (t.Discs() - disc), 1 << (disc - 1)
+}
+
+// circuit returns the pegs in the order that disc 1 goes round them.
+func (t Tower) circuit() [3]puzzle.Peg {
+	first := t.Opening()[0]
+	return [...]puzzle.Peg{first.From, first.To, spare(first.From, first.To)}
 }
 
 func towerMoves(discs int) uint64 { return 1<<discs - 1 }

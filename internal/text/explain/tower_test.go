@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"testing"
@@ -33,49 +34,52 @@ func TestFactsMatchThePlayedSolution(t *testing.T) {
 func checkFacts(t *testing.T, s *puzzle.Solution) {
 	t.Helper()
 	tower, moves := must(NewTower(s)), slices.Collect(s.Moves())
-	positions, shares := []puzzle.Position{s.From()}, make([]Share, tower.Discs())
+	positions := []puzzle.Position{s.From()}
+	made, firstMoves := map[int]uint64{}, map[int]uint64{}
 	for i, m := range moves {
 		positions = append(positions, must(positions[i].Apply(m)))
-		share := &shares[m.Disc-1]
-		if share.Moves++; share.Moves == 1 {
-			share.Disc, share.FirstMove = m.Disc, uint64(i)+1
+		if made[m.Disc]++; made[m.Disc] == 1 {
+			firstMoves[m.Disc] = uint64(i) + 1
 		}
-		if m.Disc == 1 && m.To != tower.Circuit[share.Moves%3] {
-			t.Errorf("move %d is %s, off the circuit %v", i+1, m, tower.Circuit)
-		}
-	}
-	if !slices.Equal(tower.Shares, shares) {
-		t.Errorf("shares = %v, want %v", tower.Shares, shares)
-	}
-	for _, tick := range tower.Counter {
-		if tick.Move != moves[tick.Number-1] || tick.Move.Disc != tick.TrailingZeros+1 {
-			t.Errorf("%+v does not match %s", tick, moves[tick.Number-1])
+		if m.Disc == 1 && m.To != tower.circuit()[made[1]%3] {
+			t.Errorf("move %d is %s, off the circuit %v", i+1, m, tower.circuit())
 		}
 	}
-	for _, stage := range tower.Stages {
-		checkTask(t, Task{Transfer: stage.Transfer}, positions[stage.FirstMove-1:stage.LastMove+1])
-		if stage.Checkpoint != positions[stage.LastMove] {
-			t.Errorf("%+v, want the checkpoint %s", stage, positions[stage.LastMove])
+	for disc := 1; disc <= tower.Discs(); disc++ {
+		if times, first := tower.share(disc); times != made[disc] || first != firstMoves[disc] {
+			t.Errorf("disc %d moves %d times from move %d, want %d from %d", disc, times, first, made[disc], firstMoves[disc])
 		}
 	}
-	checkTask(t, tower.Recursion, positions[:tower.Recursion.Moves+1])
+	for i, m := range tower.Opening() {
+		if m != moves[i] || m.Disc != bits.TrailingZeros(uint(i+1))+1 {
+			t.Errorf("%s does not match move %d, %s", m, i+1, moves[i])
+		}
+	}
+	checkStage(t, tower, tower.Stage, positions)
 }
 
-// checkTask demands that the task and its parts describe a run of positions.
-func checkTask(t *testing.T, task Task, run []puzzle.Position) {
+// checkStage demands that the stage and all its parts describe the played positions.
+func checkStage(t *testing.T, tower Tower, stage Stage, positions []puzzle.Position) {
 	t.Helper()
-	first, last := run[0], run[len(run)-1]
-	for disc := task.Smallest; disc <= task.Largest; disc++ {
-		if first.Peg(disc) != task.From || last.Peg(disc) != task.To {
-			t.Errorf("%+v does not lead from %s to %s", task.Transfer, first, last)
+	first, last := positions[stage.FirstMove-1], positions[stage.LastMove()]
+	for disc := stage.Smallest; disc <= stage.Largest; disc++ {
+		if first.Peg(disc) != stage.From || last.Peg(disc) != stage.To {
+			t.Errorf("%+v does not lead from %s to %s", stage, first, last)
 		}
 	}
-	for _, part := range task.Parts {
-		checkTask(t, part, run[:part.Moves+1])
-		run = run[part.Moves:]
+	if tower.Checkpoint(stage) != last {
+		t.Errorf("%+v, want the checkpoint %s", stage, last)
 	}
-	if len(task.Parts) > 0 && len(run) != 1 {
-		t.Errorf("the parts of %+v leave %d moves over", task.Transfer, len(run)-1)
+	next := stage.FirstMove
+	for _, part := range stage.Parts() {
+		if part.FirstMove != next {
+			t.Errorf("%+v does not start at move %d", part, next)
+		}
+		checkStage(t, tower, part, positions)
+		next += part.Moves()
+	}
+	if stage.Moves() > 1 && next != stage.LastMove()+1 {
+		t.Errorf("the parts of %+v end before move %d", stage, next)
 	}
 }
 

@@ -2,6 +2,8 @@ package explain
 
 import (
 	"fmt"
+	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,12 +17,14 @@ const (
 	mostDiscsInCheckpoint = 20
 )
 
+// treeLevels are drawn below the root, which is enough to show three discs in full.
+const treeLevels = 2
+
 // Text puts the facts into words, in under 80 columns and 120 lines.
 func (t Tower) Text() string {
 	var p page
-	whole := t.Recursion
 	p.paragraph("Moving %s from %s to %s takes %s.",
-		nDiscs(t.Discs()), whole.From, whole.To, words.Plural(whole.Moves, "move"))
+		nDiscs(t.Discs()), t.From, t.To, words.Plural(t.Moves(), "move"))
 	t.writeStages(&p)
 	t.writeRecursion(&p)
 	t.writeCounter(&p)
@@ -29,25 +33,26 @@ func (t Tower) Text() string {
 }
 
 func (t Tower) writeStages(p *page) {
-	whole := t.Recursion
 	p.heading("The three stages")
+	stages := t.Parts()
 	if t.Discs() == 1 {
+		stages = []Stage{t.Stage}
 		p.paragraph("A taller tower has three stages: clear the smaller discs away, move the largest, " +
 			"and put the smaller ones back on it. With one disc, only the middle stage is left.")
 	} else {
-		clearing := t.Stages[0]
+		clearing := stages[0]
 		p.paragraph("Disc %d can go from %s to %s only with %s out of the way, on %s. "+
 			"So clear the way, move disc %[1]d, and rebuild on top of it. "+
 			"No stage can be skipped, which is why no solution is shorter.",
-			t.Discs(), whole.From, whole.To, subject(clearing.Transfer), clearing.To)
+			t.Discs(), t.From, t.To, subject(clearing.Transfer), clearing.To)
 	}
 	var lines []string
-	for _, s := range t.Stages {
+	for _, s := range stages {
 		when := "Move " + words.Count(s.FirstMove)
-		if s.LastMove > s.FirstMove {
-			when = "Moves " + words.Count(s.FirstMove) + " to " + words.Count(s.LastMove)
+		if s.LastMove() > s.FirstMove {
+			when = "Moves " + words.Count(s.FirstMove) + " to " + words.Count(s.LastMove())
 		}
-		lines = append(lines, when, indent+Describe(s.Transfer), indent+"checkpoint: "+brief(s.Checkpoint))
+		lines = append(lines, when, indent+Describe(s.Transfer), indent+"checkpoint: "+brief(t.Checkpoint(s)))
 	}
 	p.figure(lines)
 }
@@ -61,7 +66,7 @@ func (t Tower) writeRecursion(p *page) {
 	}
 	p.paragraph("The first and last stages are the same puzzle with one disc fewer. " +
 		"Every tower splits in this way, until only single moves are left.")
-	p.figure(tree(t.Recursion, "", ""))
+	p.figure(tree(t.Stage, treeLevels, "", ""))
 	if t.Discs() <= treeLevels+1 {
 		return
 	}
@@ -73,24 +78,21 @@ func (t Tower) writeRecursion(p *page) {
 	p.figure(table(1, abridge(rows)))
 }
 
-// tree draws a task after lead, and its parts after stem.
-func tree(task Task, lead, stem string) []string {
-	line := lead + Describe(task.Transfer)
+// tree draws a stage after lead, and so many levels of its parts after stem.
+func tree(stage Stage, levels int, lead, stem string) []string {
+	line, parts := lead+Describe(stage.Transfer), stage.Parts()
 	switch {
-	case len(task.Parts) > 0:
-		line += ": " + sum(task.Largest)
-	case task.Moves > 1:
-		line += ": " + total(task.Largest) + " moves"
+	case parts == nil:
+		return []string{line}
+	case levels == 0:
+		return []string{line + ": " + total(stage.Largest) + " moves"}
 	}
-	lines := []string{line}
-	for i, part := range task.Parts {
-		if i < len(task.Parts)-1 {
-			lines = append(lines, tree(part, stem+"├─ ", stem+"│  ")...)
-		} else {
-			lines = append(lines, tree(part, stem+"└─ ", stem+"   ")...)
-		}
-	}
-	return lines
+	return slices.Concat(
+		[]string{line + ": " + sum(stage.Largest)},
+		tree(parts[0], levels-1, stem+"├─ ", stem+"│  "),
+		tree(parts[1], levels-1, stem+"├─ ", stem+"│  "),
+		tree(parts[2], levels-1, stem+"└─ ", stem+"   "),
+	)
 }
 
 // sum adds up a tower's three stages: "3 + 1 + 3 = 7".
@@ -116,13 +118,12 @@ func (t Tower) writeCounter(p *page) {
 	p.paragraph("Write a move's number in binary and count its trailing zeros. " +
 		"That count plus one is the disc that moves.")
 	rows := [][]string{{"move", "binary", "trailing zeros", "what moves"}}
-	for _, tick := range t.Counter {
-		rows = append(rows, []string{
-			words.Count(tick.Number), strconv.FormatUint(tick.Number, 2),
-			strconv.Itoa(tick.TrailingZeros), tick.Move.String(),
-		})
+	opening := t.Opening()
+	for i, move := range opening {
+		number := uint64(i + 1)
+		rows = append(rows, []string{words.Count(number), strconv.FormatUint(number, 2), strconv.Itoa(bits.TrailingZeros64(number)), move.String()})
 	}
-	if t.Recursion.Moves > uint64(len(t.Counter)) {
+	if t.Moves() > uint64(len(opening)) {
 		rows = append(rows, []string{"..."})
 	}
 	p.figure(table(3, rows))
@@ -133,15 +134,16 @@ func (t Tower) writeCounter(p *page) {
 		"Disc %d moves only once, halfway, because only that move's number ends in %s.",
 		t.Discs(), words.Plural(uint64(t.Discs()-1), "zero"))
 	rows = [][]string{{"disc", "times it moves", "first on move"}}
-	for _, share := range t.Shares {
-		rows = append(rows, []string{strconv.Itoa(share.Disc), words.Count(share.Moves), words.Count(share.FirstMove)})
+	for disc := 1; disc <= t.Discs(); disc++ {
+		moves, firstMove := t.share(disc)
+		rows = append(rows, []string{strconv.Itoa(disc), words.Count(moves), words.Count(firstMove)})
 	}
-	p.figure(table(3, append(abridge(rows), []string{"all", words.Count(t.Recursion.Moves)})))
+	p.figure(table(3, append(abridge(rows), []string{"all", words.Count(t.Moves())})))
 }
 
 func (t Tower) writeRule(p *page) {
 	p.heading("The rule without recursion")
-	p.paragraph("Take these two steps in turn, and stop as soon as the tower stands on %s.", t.Recursion.To)
+	p.paragraph("Take these two steps in turn, and stop as soon as the tower stands on %s.", t.To)
 	rules := t.Rules("->")
 	p.figure([]string{"1. " + rules[0], "2. " + rules[1]})
 	p.paragraph("%s With an %s number of discs it goes round the other way.", t.Why(), parity(t.Discs()+1))
@@ -149,20 +151,21 @@ func (t Tower) writeRule(p *page) {
 
 // Rules are the two steps that solve the tower when taken in turn. The arrow goes between pegs.
 func (t Tower) Rules(arrow string) [2]string {
+	circuit := t.circuit()
 	return [2]string{
 		fmt.Sprintf("Move disc 1 one peg onwards, always the same way: %s %[4]s %[2]s %[4]s %[3]s %[4]s %[1]s.",
-			t.Circuit[0], t.Circuit[1], t.Circuit[2], arrow),
+			circuit[0], circuit[1], circuit[2], arrow),
 		"Make the only legal move that leaves disc 1 where it is.",
 	}
 }
 
 // Why says why disc 1 goes round the way that it does.
 func (t Tower) Why() string {
-	role := "target"
-	if t.Circuit[1] != t.Recursion.To {
+	first, role := t.circuit()[1], "target"
+	if first != t.To {
 		role = "spare"
 	}
-	return fmt.Sprintf("Because %d is %s, disc 1 goes first to %s, the %s peg.", t.Discs(), parity(t.Discs()), t.Circuit[1], role)
+	return fmt.Sprintf("Because %d is %s, disc 1 goes first to %s, the %s peg.", t.Discs(), parity(t.Discs()), first, role)
 }
 
 func parity(n int) string { return [...]string{"even", "odd"}[n%2] }

@@ -38,29 +38,33 @@ func Send[Body, Answer any](pattern string, answer func(*Request, Body) (Answer,
 }
 
 func newRoute[Answer any](pattern string, keys []string, answer func(*Request) (Answer, error)) Route {
-	prepare := func(r *Request) (_ reply, err error) {
+	prepare := func(header http.Header, r *Request) (content []byte, err error) {
 		defer func() {
 			if r.encoded != nil {
 				r.encoded()
 			}
 		}()
 		if r.Query, err = readQuery(r.URL.RawQuery, keys); err != nil {
-			return reply{}, err
+			return nil, err
 		}
 		value, err := answer(r)
 		if err != nil {
-			return reply{}, err
+			return nil, err
 		}
-		return encode(r.Status, value, r.encoded != nil && strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")), nil
+		if content = Encode(value); r.encoded != nil && len(content) >= leastPackedBytes && AgreeOnGzip(header, r.Request) {
+			content = Pack(content, gzip.BestSpeed)
+		}
+		return content, nil
 	}
 	return Route{Pattern: pattern, Handler: func(w http.ResponseWriter, r *http.Request) {
-		reply, err := prepare(&Request{Request: r, Status: http.StatusOK})
+		request := &Request{Request: r, Status: http.StatusOK}
+		content, err := prepare(w.Header(), request)
 		if refusal, ok := errors.AsType[Refusal](err); ok {
 			Refuse(w, refusal.Status, err.Error())
 		} else if err != nil {
 			Refuse(w, http.StatusBadRequest, err.Error())
 		} else {
-			reply.send(w)
+			send(w, request.Status, content)
 		}
 	}}
 }
@@ -74,7 +78,7 @@ type Refusal struct {
 func (r Refusal) Error() string { return r.Text }
 
 // Write answers with a value.
-func Write(w http.ResponseWriter, status int, value any) { encode(status, value, false).send(w) }
+func Write(w http.ResponseWriter, status int, value any) { send(w, status, Encode(value)) }
 
 // Refuse answers with an error.
 func Refuse(w http.ResponseWriter, status int, text string) {
@@ -91,22 +95,23 @@ func Refuse(w http.ResponseWriter, status int, text string) {
 // leastPackedBytes is about one packet, below which packing saves nothing.
 const leastPackedBytes = 1400
 
-type reply struct {
-	status  int
-	content []byte
-	packed  bool
-}
-
-func encode(status int, value any, mayPack bool) reply {
+// Encode writes a value as JSON on one line, and ends the line.
+func Encode(value any) []byte {
 	content, err := json.Marshal(value)
 	if err != nil {
 		panic(err) // Every answer is plain data.
 	}
-	content = append(content, '\n')
-	if !mayPack || len(content) < leastPackedBytes {
-		return reply{status, content, false}
+	return append(content, '\n')
+}
+
+// AgreeOnGzip reports whether the client takes gzip, and if so says in the answer's header that it is packed.
+func AgreeOnGzip(header http.Header, r *http.Request) bool {
+	header.Set("Vary", "Accept-Encoding")
+	takes := strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
+	if takes {
+		header.Set("Content-Encoding", "gzip")
 	}
-	return reply{status, Pack(content, gzip.BestSpeed), true}
+	return takes
 }
 
 // Pack compresses at one of gzip's levels.
@@ -118,12 +123,8 @@ func Pack(content []byte, level int) []byte {
 	return buffer.Bytes()
 }
 
-func (r reply) send(w http.ResponseWriter) {
+func send(w http.ResponseWriter, status int, content []byte) {
 	w.Header().Set("Content-Type", "application/json")
-	if r.packed {
-		w.Header().Set("Content-Encoding", "gzip")
-		w.Header().Set("Vary", "Accept-Encoding")
-	}
-	w.WriteHeader(r.status)
-	_, _ = w.Write(r.content) // It fails only if the client has left.
+	w.WriteHeader(status)
+	_, _ = w.Write(content) // It fails only if the client has left.
 }

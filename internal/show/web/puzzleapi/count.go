@@ -22,16 +22,13 @@ type countJSON struct {
 	Times         []timeJSON   `json:"times"`
 }
 
-func newCountJSON(discs uint64) (countJSON, error) {
-	count, err := explain.NewCount(int(discs), explain.AtRate(1), explain.AtRate(3))
-	if err != nil {
-		return countJSON{}, err
-	}
+func newCountJSON(discs uint64) countJSON {
+	count := must(explain.NewCount(int(discs), explain.UsualPaces...))
 	answer := countJSON{Discs: count.Discs, ExpectedMoves: count.Moves().String(), Opening: explain.NewMove(1, count.FirstMove)}
 	for _, t := range count.Times {
 		answer.Times = append(answer.Times, timeJSON{t.Pace, t.String()})
 	}
-	return answer, nil
+	return answer
 }
 
 func countMoves(r request, slowCounts *throttle) (countJSON, error) {
@@ -49,7 +46,7 @@ func countMoves(r request, slowCounts *throttle) (countJSON, error) {
 		}
 		defer leave()
 	}
-	return newCountJSON(discs)
+	return newCountJSON(discs), nil
 }
 
 type tableJSON struct {
@@ -59,11 +56,7 @@ type tableJSON struct {
 // table has the towers that a person might try by hand.
 func table(request) (t tableJSON, err error) {
 	for discs := uint64(3); discs <= 10; discs++ {
-		row, err := newCountJSON(discs)
-		if err != nil {
-			return t, err
-		}
-		t.Rows = append(t.Rows, row)
+		t.Rows = append(t.Rows, newCountJSON(discs))
 	}
 	return t, nil
 }

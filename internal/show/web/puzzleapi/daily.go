@@ -30,16 +30,12 @@ func daily(r request, now time.Time) (dailyJSON, error) {
 	if err != nil {
 		return dailyJSON{}, fmt.Errorf("date: %s is not a date; write the year, month and day like 2030-05-01", words.Quote(text))
 	}
-	s, err := dailyPuzzle(date.Unix() / dayS)
-	if err != nil {
-		return dailyJSON{}, err
-	}
-	return dailyJSON{text, newHintJSON(s)}, nil
+	return dailyJSON{text, newHintJSON(dailyPuzzle(date.Unix() / dayS))}, nil
 }
 
 // dailyPuzzle scatters the discs, to be gathered on C. The largest starts
 // elsewhere, so no day's puzzle is over in a few moves.
-func dailyPuzzle(day int64) (*puzzle.Solution, error) {
+func dailyPuzzle(day int64) *puzzle.Solution {
 	discs, dice := dailyDiscs(day), roll(day)
 	var scattered [3][]int
 	for disc := discs; disc >= 1; disc-- {
@@ -49,15 +45,7 @@ func dailyPuzzle(day int64) (*puzzle.Solution, error) {
 		}
 		scattered[peg] = append(scattered[peg], disc)
 	}
-	from, err := puzzle.FromStacks(scattered)
-	if err != nil {
-		return nil, err
-	}
-	to, err := puzzle.Tower(discs, puzzle.C)
-	if err != nil {
-		return nil, err
-	}
-	return puzzle.Solve(from, to)
+	return must(puzzle.Solve(must(puzzle.FromStacks(scattered)), must(puzzle.Tower(discs, puzzle.C))))
 }
 
 // dailyDiscs differs from one day to the next with no history to consult: even

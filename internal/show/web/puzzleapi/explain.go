@@ -7,7 +7,6 @@ import (
 
 	"hanoibot/internal/text/explain"
 	"hanoibot/internal/text/words"
-	"hanoibot/planner/puzzle"
 )
 
 // maxOpenNodes is enough to unfold seven discs in full, or to follow 64 down to one.
@@ -23,20 +22,20 @@ type node struct {
 	Parts         []node `json:"parts"`
 }
 
-func readTower(r request) (*puzzle.Solution, explain.Tower, error) {
+func readTower(r request) (explain.Tower, error) {
 	s, err := readPuzzle(r)
 	if err != nil {
-		return nil, explain.Tower{}, err
+		return explain.Tower{}, err
 	}
 	tower, err := explain.NewTower(s)
 	if err != nil {
-		return nil, tower, fmt.Errorf("%w; give two different pegs for from and to", err)
+		return tower, fmt.Errorf("%w; give two different pegs for from and to", err)
 	}
-	return s, tower, nil
+	return tower, nil
 }
 
 func recursion(r request) (node, error) {
-	s, tower, err := readTower(r)
+	tower, err := readTower(r)
 	if err != nil {
 		return node{}, err
 	}
@@ -44,12 +43,12 @@ func recursion(r request) (node, error) {
 	if err != nil {
 		return node{}, err
 	}
-	return unfold(s, open, "", explain.Stage{Transfer: tower.Recursion.Transfer, FirstMove: 1, LastMove: s.Len()})
+	return unfold(tower, open, "", tower.Stage), nil
 }
 
 // readOpen returns the listed paths and those above them. The root's path is empty.
 func readOpen(list string, discs int) (map[string]bool, error) {
-	open := map[string]bool{"": discs > 1}
+	open := map[string]bool{"": true}
 	for path := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ' ' }) {
 		if strings.Trim(path, "13") != "" || len(path) > discs-2 {
 			return nil, fmt.Errorf("open: %s is no branch of the tree of %s; "+
@@ -66,37 +65,18 @@ func readOpen(list string, discs int) (map[string]bool, error) {
 	return open, nil
 }
 
-// unfold describes a stage, whose move numbers are those of the whole solution.
-func unfold(whole *puzzle.Solution, open map[string]bool, path string, stage explain.Stage) (node, error) {
-	checkpoint, err := whole.After(stage.LastMove)
-	if err != nil {
-		return node{}, err
-	}
+// unfold describes a stage, and its parts if its path is open.
+func unfold(tower explain.Tower, open map[string]bool, path string, stage explain.Stage) node {
 	n := node{
-		Path: path, Text: explain.Describe(stage.Transfer), ExpectedMoves: stage.LastMove - stage.FirstMove + 1,
-		FirstMove: stage.FirstMove, LastMove: stage.LastMove, Checkpoint: checkpoint.String(), Parts: []node{},
+		Path: path, Text: explain.Describe(stage.Transfer), ExpectedMoves: stage.Moves(),
+		FirstMove: stage.FirstMove, LastMove: stage.LastMove(), Checkpoint: tower.Checkpoint(stage).String(), Parts: []node{},
 	}
-	if !open[path] {
-		return n, nil
-	}
-	alone, err := solve(stage.Largest, stage.From.String(), stage.To.String())
-	if err != nil {
-		return node{}, err
-	}
-	tower, err := explain.NewTower(alone)
-	if err != nil {
-		return node{}, err
-	}
-	for i, inner := range tower.Stages {
-		inner.FirstMove += stage.FirstMove - 1
-		inner.LastMove += stage.FirstMove - 1
-		part, err := unfold(whole, open, path+strconv.Itoa(i+1), inner)
-		if err != nil {
-			return node{}, err
+	if open[path] {
+		for i, part := range stage.Parts() {
+			n.Parts = append(n.Parts, unfold(tower, open, path+strconv.Itoa(i+1), part))
 		}
-		n.Parts = append(n.Parts, part)
 	}
-	return n, nil
+	return n
 }
 
 type tickJSON struct {
@@ -111,13 +91,14 @@ type rulesJSON struct {
 }
 
 func rules(r request) (rulesJSON, error) {
-	_, tower, err := readTower(r)
+	tower, err := readTower(r)
 	if err != nil {
 		return rulesJSON{}, err
 	}
 	answer := rulesJSON{Rules: tower.Rules("to"), Why: tower.Why()}
-	for _, tick := range tower.Counter {
-		answer.Counter = append(answer.Counter, tickJSON{explain.NewMove(tick.Number, tick.Move), strconv.FormatUint(tick.Number, 2)})
+	for i, move := range tower.Opening() {
+		number := uint64(i + 1)
+		answer.Counter = append(answer.Counter, tickJSON{explain.NewMove(number, move), strconv.FormatUint(number, 2)})
 	}
 	return answer, nil
 }

@@ -22,9 +22,8 @@ type hintJSON struct {
 
 func newHintJSON(s *puzzle.Solution) hintJSON {
 	answer := hintJSON{Discs: s.From().Discs(), From: s.From().String(), To: s.To().String(), LeftMoves: s.Len()}
-	for move := range s.Moves() {
-		answer.Hint = new(explain.NewMove(1, move))
-		break
+	if s.Len() > 0 {
+		answer.Hint = new(explain.NewMove(1, must(s.Move(1))))
 	}
 	return answer
 }
@@ -78,15 +77,13 @@ func judge(_ request, game gameJSON) (verdictsJSON, error) {
 		if err := cmp.Or(fromErr, toErr); err != nil {
 			return verdictsJSON{}, fmt.Errorf("moves[%d]: %w", i, err)
 		}
-		if verdicts[i], rest, err = judgeMove(rest, uint64(i+1), puzzle.Move{From: from, To: to}); err != nil {
-			return verdictsJSON{}, err
-		}
+		verdicts[i], rest = judgeMove(rest, uint64(i+1), puzzle.Move{From: from, To: to})
 	}
 	return verdictsJSON{verdicts}, nil
 }
 
 // judgeMove tries the top disc of move.From, where rest starts, and returns what is left to do after it.
-func judgeMove(rest *puzzle.Solution, number uint64, move puzzle.Move) (verdict, *puzzle.Solution, error) {
+func judgeMove(rest *puzzle.Solution, number uint64, move puzzle.Move) (verdict, *puzzle.Solution) {
 	position := rest.From()
 	refused := fmt.Errorf("peg %s is empty; take a disc from another peg", move.From)
 	if stack := position.Stack(move.From); len(stack) > 0 {
@@ -96,12 +93,9 @@ func judgeMove(rest *puzzle.Solution, number uint64, move puzzle.Move) (verdict,
 	v := verdict{Move: explain.NewMove(number, move), LeftMoves: rest.Len(), Position: position.String()}
 	if refused != nil {
 		v.Refusal = refused.Error()
-		return v, rest, nil
+		return v, rest
 	}
-	next, err := puzzle.Solve(position, rest.To())
-	if err != nil {
-		return verdict{}, nil, err
-	}
+	next := must(puzzle.Solve(position, rest.To()))
 	// A move changes the distance to the goal by one at most.
 	switch v.LeftMoves = next.Len(); {
 	case next.Len() == rest.Len():
@@ -109,5 +103,5 @@ func judgeMove(rest *puzzle.Solution, number uint64, move puzzle.Move) (verdict,
 	case next.Len() > rest.Len():
 		v.WastedMoves = 2
 	}
-	return v, next, nil
+	return v, next
 }

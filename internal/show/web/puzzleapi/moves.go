@@ -40,11 +40,7 @@ func summarise(r request) (answer solutionJSON, err error) {
 	if answer.At, err = r.Number("at", 0, s.Len(), 0); err != nil {
 		return answer, err
 	}
-	reached, err := s.After(answer.At)
-	if err != nil {
-		return answer, err
-	}
-	answer.Position = reached.String()
+	answer.Position = must(s.After(answer.At)).String()
 	if s.Len() <= maxWalkedMoves {
 		produced, err := walk(s)
 		if err != nil {
@@ -101,10 +97,7 @@ func listMoves(r request) (page pageJSON, err error) {
 	if err != nil {
 		return page, fmt.Errorf("%w with %s", err, words.Plural(uint64(s.From().Discs()), "disc"))
 	}
-	position, err := s.After(start - 1)
-	if err != nil {
-		return page, err
-	}
+	position := must(s.After(start - 1))
 	page = pageJSON{ExpectedMoves: s.Len(), Moves: []listedMove{}}
 	for move := range s.MovesAfter(start - 1) {
 		if position, err = position.Apply(move); err != nil {

@@ -29,3 +29,11 @@ func Routes(now func() time.Time) []jsonapi.Route {
 		jsonapi.Get(prefix+"rules", rules, "discs", "from", "to"),
 	}
 }
+
+// must is for a call whose arguments are known to be sound, so that only a bug can fail it.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
