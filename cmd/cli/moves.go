@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 
@@ -27,109 +26,74 @@ func (c movesCommand) Run(con *console) error {
 	if err != nil {
 		return err
 	}
-	list, err := c.choose(solution)
+	skipped, most, err := c.choose(solution.Len())
 	if err != nil {
 		return refuse(err)
 	}
-	switch c.Format {
-	case "csv":
-		return list.writeCSV(con.out)
-	case "json":
-		return list.writeJSON(con.out)
-	}
-	return list.writeText(con.out)
-}
-
-// moveList is the part of a solution that --start and --count choose.
-type moveList struct {
-	solution      *puzzle.Solution
-	skipped, most uint64
-}
-
-func (c movesCommand) choose(solution *puzzle.Solution) (moveList, error) {
-	// A solution with no moves still starts at 1, and gives an empty list.
-	start, err := words.ParseCount(c.Start, 1, max(solution.Len(), 1))
-	if err != nil {
-		return moveList{}, fmt.Errorf("--start: %w; moves are numbered from 1, and this solution has %s",
-			err, words.Plural(solution.Len(), "move"))
-	}
-	list := moveList{solution: solution, skipped: start - 1, most: math.MaxUint64}
-	if c.Count != nil {
-		if list.most, err = words.ParseCount(*c.Count, 0, math.MaxUint64); err != nil {
-			return moveList{}, fmt.Errorf("--count: %w; use 0 to %s, or leave it out to list every move",
-				err, words.Count(math.MaxUint64))
-		}
-	}
-	return list, nil
-}
-
-func (l moveList) expected() uint64 { return min(l.most, l.solution.Len()-l.skipped) }
-
-// write streams head and then what appendMove makes of each move, and counts
-// the moves. It appends by hand because fmt is several times slower.
-func (l moveList) write(out io.Writer, head string,
-	appendMove func(line []byte, number uint64, m puzzle.Move) []byte,
-) (produced uint64, err error) {
-	buffer := bufio.NewWriterSize(out, 64<<10)
-	if _, err := buffer.WriteString(head); err != nil {
-		return 0, err
-	}
-	var line []byte
-	for move := range l.solution.MovesAfter(l.skipped) {
-		if produced == l.most {
+	// The buffer keeps its first error, and Flush returns that.
+	out, format := bufio.NewWriterSize(con.out, 64<<10), moveFormats[c.Format]
+	_, _ = out.WriteString(format.head)
+	var produced uint64
+	for move := range solution.MovesAfter(skipped) {
+		if produced == most {
 			break
 		}
-		produced++
-		line = appendMove(line[:0], l.skipped+produced, move)
-		if _, err := buffer.Write(line); err != nil {
-			return produced, err
+		line := out.AvailableBuffer()
+		if produced++; produced > 1 {
+			line = append(line, format.between...)
+		}
+		if _, err := out.Write(format.appendMove(line, skipped+produced, move)); err != nil {
+			return err
 		}
 	}
-	return produced, buffer.Flush()
+	_, _ = out.WriteString(format.tail)
+	if c.Format == "text" {
+		_, _ = fmt.Fprintln(out, movesSummary(produced, min(most, solution.Len()-skipped), solution.Len()))
+	}
+	return out.Flush()
 }
 
-// appendFields appends a move's four fields, each followed by its own text.
-func appendFields(line []byte, number uint64, m puzzle.Move, afterNumber, afterDisc, afterFrom, afterTo string) []byte {
-	line = append(strconv.AppendUint(line, number, 10), afterNumber...)
-	line = append(strconv.AppendInt(line, int64(m.Disc), 10), afterDisc...)
-	line = append(append(line, m.From.String()...), afterFrom...)
-	return append(append(line, m.To.String()...), afterTo...)
-}
-
-func (l moveList) writeText(out io.Writer) error {
-	produced, err := l.write(out, "", func(line []byte, number uint64, m puzzle.Move) []byte {
-		return appendFields(line, number, m, ". disc ", " from ", " to ", "\n")
-	})
+// choose returns the part of a solution's moves that --start and --count ask for.
+func (c movesCommand) choose(all uint64) (skipped, most uint64, err error) {
+	// A solution with no moves still starts at 1, and gives an empty list.
+	start, err := words.ParseCount(c.Start, 1, max(all, 1))
 	if err != nil {
-		return err
+		return 0, 0, fmt.Errorf("--start: %w; moves are numbered from 1, and this solution has %s", err, words.Plural(all, "move"))
 	}
-	summary := fmt.Sprintf("%s produced, %s expected", words.Plural(produced, "move"), words.Count(l.expected()))
-	if l.expected() < l.solution.Len() {
-		summary += fmt.Sprintf(" (of %s in the whole solution)", words.Count(l.solution.Len()))
-	}
-	_, err = fmt.Fprintln(out, summary)
-	return err
-}
-
-func (l moveList) writeCSV(out io.Writer) error {
-	_, err := l.write(out, "move,disc,from,to\n", func(line []byte, number uint64, m puzzle.Move) []byte {
-		return appendFields(line, number, m, ",", ",", ",", "\n")
-	})
-	return err
-}
-
-// writeJSON writes one array, with a move to a line.
-func (l moveList) writeJSON(out io.Writer) error {
-	_, err := l.write(out, "[", func(line []byte, number uint64, m puzzle.Move) []byte {
-		if number > l.skipped+1 {
-			line = append(line, ',')
+	most = math.MaxUint64
+	if c.Count != nil {
+		if most, err = words.ParseCount(*c.Count, 0, math.MaxUint64); err != nil {
+			return 0, 0, fmt.Errorf("--count: %w; use 0 to %s, or leave it out to list every move", err, words.Count(math.MaxUint64))
 		}
-		line = append(line, "\n  "+`{"move":`...)
-		return appendFields(line, number, m, `,"disc":`, `,"from":"`, `","to":"`, `"}`)
-	})
-	if err != nil {
-		return err
 	}
-	_, err = io.WriteString(out, "\n]\n")
-	return err
+	return start - 1, most, nil
+}
+
+func movesSummary(produced, expected, all uint64) string {
+	summary := fmt.Sprintf("%s produced, %s expected", words.Plural(produced, "move"), words.Count(expected))
+	if expected < all {
+		summary += fmt.Sprintf(" (of %s in the whole solution)", words.Count(all))
+	}
+	return summary
+}
+
+// moveFormat is the text round a list of moves, and round each move's four fields.
+type moveFormat struct {
+	head, between, tail string
+	aroundFields        [5]string
+}
+
+var moveFormats = map[string]*moveFormat{
+	"text": {aroundFields: [5]string{"", ". disc ", " from ", " to ", "\n"}},
+	"csv":  {head: "move,disc,from,to\n", aroundFields: [5]string{"", ",", ",", ",", "\n"}},
+	"json": {head: "[", between: ",", tail: "\n]\n", aroundFields: [5]string{"\n  " + `{"move":`, `,"disc":`, `,"from":"`, `","to":"`, `"}`}},
+}
+
+// appendMove appends by hand because fmt is several times slower.
+func (f *moveFormat) appendMove(line []byte, number uint64, m puzzle.Move) []byte {
+	line = strconv.AppendUint(append(line, f.aroundFields[0]...), number, 10)
+	line = strconv.AppendInt(append(line, f.aroundFields[1]...), int64(m.Disc), 10)
+	line = append(append(line, f.aroundFields[2]...), m.From.String()...)
+	line = append(append(line, f.aroundFields[3]...), m.To.String()...)
+	return append(line, f.aroundFields[4]...)
 }

@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"runtime"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
-	"hanoibot/internal/control/assemble"
 	"hanoibot/planner"
 )
 
@@ -48,8 +46,7 @@ func writePlanJSON(w io.Writer, rig *configs.Rig, plan *planner.Plan) error {
 		Rig: rig.Name, From: solution.From().String(), To: solution.To().String(),
 		ExpectedMoves: solution.Len(), SolveS: plan.SolveS(),
 	}
-	caps, _ := assemble.Capabilities(rig, runtime.NumCPU())
-	for _, joint := range caps.Joints {
+	for _, joint := range capabilitiesHere(rig).Joints {
 		head.Joints = append(head.Joints, jointJSON{joint.Name, joint.Unit})
 	}
 	text, err := json.Marshal(head)

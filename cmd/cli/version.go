@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -20,9 +21,7 @@ func versionText() string {
 	if build, ok := debug.ReadBuildInfo(); ok && source == "" {
 		source = recordedCommit(build.Settings)
 	}
-	if source == "" {
-		source = "unknown: built without version control information"
-	}
+	source = cmp.Or(source, "unknown: built without version control information")
 	return fmt.Sprintf("hanoi %s (commit %s) %s %s/%s", version, source, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 

@@ -3,7 +3,6 @@ package model
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -107,29 +106,24 @@ func (f facet) normal() vertex {
 // once each way. Rounding can break a part whose sizes are very far apart.
 func (m mesh) closed() bool {
 	// Programs that read STL match corners by their bits.
-	numbers := make(map[[3]uint32]uint64, len(m)/2)
-	// An edge is the numbers of its two corners, in one word.
-	forwards, backwards := make([]uint64, 0, 3*len(m)), make([]uint64, 0, 3*len(m))
+	bits := func(v vertex) [3]uint32 {
+		return [3]uint32{math.Float32bits(v[0]), math.Float32bits(v[1]), math.Float32bits(v[2])}
+	}
+	edges := make(map[[2][3]uint32]bool, 3*len(m))
 	for _, f := range m {
 		if math.IsNaN(float64(f.normal()[0])) {
 			return false
 		}
-		var corners [3]uint64
-		for i, v := range f {
-			bits := [3]uint32{math.Float32bits(v[0]), math.Float32bits(v[1]), math.Float32bits(v[2])}
-			if corners[i] = numbers[bits]; corners[i] == 0 {
-				corners[i] = uint64(len(numbers) + 1)
-				numbers[bits] = corners[i]
-			}
-		}
-		for i, from := range corners {
-			to := corners[(i+1)%3]
-			forwards, backwards = append(forwards, from<<32|to), append(backwards, to<<32|from)
+		for i, from := range f {
+			edges[[2][3]uint32{bits(from), bits(f[(i+1)%3])}] = true
 		}
 	}
-	slices.Sort(forwards)
-	slices.Sort(backwards)
-	return len(m) > 0 && slices.Equal(forwards, backwards) && len(slices.Compact(forwards)) == len(backwards)
+	for e := range edges {
+		if !edges[[2][3]uint32{e[1], e[0]}] {
+			return false
+		}
+	}
+	return len(m) > 0 && len(edges) == 3*len(m)
 }
 
 // stl returns the mesh as a binary STL file.
@@ -141,11 +135,7 @@ func (m mesh) stl(title string) []byte {
 	copy(file, strings.ToValidUTF8(header[:min(len(header), headerBytes-1)], ""))
 	file = binary.LittleEndian.AppendUint32(file, uint32(len(m)))
 	for _, f := range m {
-		for _, v := range [...]vertex{f.normal(), f[0], f[1], f[2]} {
-			for _, x := range v {
-				file = binary.LittleEndian.AppendUint32(file, math.Float32bits(x))
-			}
-		}
+		file, _ = binary.Append(file, binary.LittleEndian, [...]vertex{f.normal(), f[0], f[1], f[2]}) // It has a fixed size.
 		file = append(file, 0, 0)
 	}
 	return file
