@@ -65,13 +65,14 @@ func (c *carriage) jog(ctx context.Context, key string, stepMM float64) error {
 		return nil
 	}
 	pose := c.jogger.Pose(c.at)
-	if c.reach.IsCircle() && way.Y == 0 {
+	if way.Y != 0 && (c.reach.IsCircle() || c.reach.IsLine()) {
+		return refused{errors.New("this machine has no y; move the set instead")}
+	}
+	if c.reach.IsCircle() {
 		sin, cos := math.Sincos(way.X * stepMM / c.reach.OutMM.Low)
 		pose = configs.Point{X: pose.X*cos - pose.Y*sin, Y: pose.X*sin + pose.Y*cos, Z: pose.Z + way.Z*stepMM}
-	} else if way.Y == 0 || !c.reach.IsCircle() && !c.reach.IsLine() {
-		pose = configs.Point{X: pose.X + way.X*stepMM, Y: pose.Y + way.Y*stepMM, Z: pose.Z + way.Z*stepMM}
 	} else {
-		return refused{errors.New("this machine has no y; move the set instead")}
+		pose = configs.Point{X: pose.X + way.X*stepMM, Y: pose.Y + way.Y*stepMM, Z: pose.Z + way.Z*stepMM}
 	}
 	to, err := c.jogger.Joints(pose)
 	if err != nil {
