@@ -42,8 +42,8 @@ func emulatorOf(b configs.Backend) *Emulator {
 type Hardware struct {
 	// Line leads to the serial board, and is nil if the rig has none.
 	Line *wire.Line
-	// Loom starts with every cable in its place.
-	Loom Loom
+	// Cables start with each in its place.
+	Cables Cables
 
 	// Board is the emulator of the rig's own board, if it has one.
 	Board any
@@ -53,16 +53,12 @@ type Hardware struct {
 	StopButton, StartButton *Button
 
 	pi
-
-	// SetBaud is nil if the board, like the line, talks at the rig's baud and no other.
-	SetBaud func(baud int)
-	baud    int
 }
 
 // New wires up what the machine's rig describes. To emulate a miswired
 // machine, hand the driver another rig.
 func New(machine *sim.Machine) *Hardware {
-	h := &Hardware{Machine: machine, baud: machine.Rig().Driver.Baud, Loom: straightLoom()}
+	h := &Hardware{Machine: machine, Cables: Cables{Motors: [3]int{0, 1, 2}, Switches: [3]int{0, 1, 2}}}
 	h.fitPi(machine)
 	h.fitButtons(machine)
 	for _, used := range machine.Rig().Driver.InUse() {
@@ -82,32 +78,8 @@ func (h *Hardware) Serial(_ string, baud int) (serial.Port, error) {
 	if h.Line == nil {
 		return nil, errors.New("no serial board is plugged in; check driver.kind")
 	}
-	if h.SetBaud == nil {
-		return h.Line.Open(baud)
-	}
-	port, err := h.Line.Open(h.baud)
-	if err != nil {
-		return nil, err
-	}
-	h.SetBaud(baud)
-	return anyRatePort{port, h.baud, h.SetBaud}, nil
+	return h.Line.Open(baud)
 }
 
 // Send lets a board be built before the line that leads to it.
 func (h *Hardware) Send(bytes string) { h.Line.Send(bytes) }
-
-// anyRatePort leaves it to the device what to make of the host's baud rate. The
-// line keeps the pace of the simulated rig's own.
-type anyRatePort struct {
-	serial.Port
-	lineBaud int
-	setBaud  func(baud int)
-}
-
-func (p anyRatePort) SetMode(mode *serial.Mode) error {
-	err := p.Port.SetMode(&serial.Mode{BaudRate: p.lineBaud})
-	if err == nil {
-		p.setBaud(mode.BaudRate)
-	}
-	return err
-}

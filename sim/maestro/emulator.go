@@ -31,15 +31,15 @@ func fit(h *hardware.Hardware) {
 	}
 	h.Board, h.Line = board, wire.New(clock, table.Baud, board)
 	h.FitLoads("maestro", func(output *configs.Output, apply func(on bool)) *parts.Load {
-		load, set := parts.LoadOnWire(clock, apply)
+		load := parts.NewLoad(clock, apply)
 		board.SetOutput(output.Channel)
 		board.Plug(output.Channel, Wire{Carry: func(width time.Duration) {
 			if width != 0 && width != servo.Frame {
 				h.Breach(fmt.Sprintf("the tool's channel %d is pulsed, and needs to be set up as an output", output.Channel))
 			}
-			set(width == servo.Frame)
+			load.Set(width == servo.Frame)
 		}})
 		return load
 	})
-	h.SetBaud = func(int) {} // On USB the rate means nothing.
+	h.Line.OnBaud = func(int) {} // On USB the rate means nothing.
 }

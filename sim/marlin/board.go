@@ -141,7 +141,7 @@ func (b *Board) MotorsOn() [3]bool { return b.motorOn }
 func (b *Board) FanOn(fan int) bool { return b.fanOn[fan] }
 
 // PinHigh reads a pin that M42 drives.
-func (b *Board) PinHigh(pin int) bool { return slices.Contains(b.highPins, pin) }
+func (b *Board) PinHigh(pin int) bool { return b.pinHigh[pin] }
 
 // ServoPulse is the width of the servo's pulses, or 0 if there are none.
 func (b *Board) ServoPulse() time.Duration { return b.servoPulse }

@@ -5,15 +5,10 @@ import (
 	"time"
 
 	"hanoibot/configs"
-	"hanoibot/sim"
+	"hanoibot/sim/gantry"
 	"hanoibot/sim/hardware"
 	"hanoibot/sim/servo"
 	"hanoibot/sim/wire"
-)
-
-const (
-	printerMicrosteps       = 16
-	printerMaxFullStepsPerS = 2500
 )
 
 // Emulator is a printer.
@@ -27,22 +22,20 @@ var Emulator = &hardware.Emulator{
 func fit(h *hardware.Hardware) {
 	machine, rig := h.Machine, h.Machine.Rig()
 	config := Ender3()
-	p := &printer{hardware: h, machine: machine}
+	var motors [3]gantry.Motor
+	for axis, joint := range gantry.Joints(machine) {
+		motors[axis] = gantry.Motor{Name: machine.Limits()[joint].Name, MMPerFullStep: gantry.Microsteps / config.Stored.StepsPerMM[axis]}
+	}
+	w := &wiring{Gantry: gantry.New(h, motors, gantry.SpareY{}), hardware: h}
 	for _, s := range h.ServosOn("marlin") {
 		if s.Channel == 0 { // The firmware is built with one servo.
-			p.claw = servo.NewTrain(h.Servos[s.Name])
+			w.claw = servo.NewTrain(h.Servos[s.Name])
 		}
 	}
-	joint := 0
 	for axis, limits := range [...]*configs.Axis{&rig.Machine.X, rig.Machine.Y, &rig.Machine.Z} {
-		if limits == nil {
-			continue
+		if limits != nil {
+			suitAxis(&config, axis, limits)
 		}
-		suitAxis(&config, axis, limits)
-		spec := sim.StepperSpec{Name: machine.Limits()[joint].Name, MaxFullStepsPerS: printerMaxFullStepsPerS}
-		spec.PerFullStep[joint] = printerMicrosteps / config.Stored.StepsPerMM[axis]
-		p.axes[axis] = printerAxis{motor: machine.NewStepper(spec), joint: joint}
-		joint++
 	}
 	for _, output := range [...]*configs.Output{&rig.Driver.Grip, rig.Driver.Vent} {
 		if output != nil {
@@ -51,7 +44,7 @@ func fit(h *hardware.Hardware) {
 		}
 	}
 
-	board := New(machine.Clock(), config, loomedPrinter{p, &h.Loom}, h.Send)
+	board := New(machine.Clock(), config, w, h.Send)
 	h.Board, h.Line = board, wire.New(machine.Clock(), rig.Driver.Baud, board)
 }
 
@@ -69,66 +62,25 @@ func suitAxis(config *Config, axis int, limits *configs.Axis) {
 	s.TravelMMPerS2 = max(s.TravelMMPerS2, limits.AccelMMPerS2)
 }
 
-// printer is the machine as the board's pins meet it.
-type printer struct {
+// wiring joins the board's pins to the gantry and the tool.
+type wiring struct {
+	*gantry.Gantry
 	hardware *hardware.Hardware
-	machine  *sim.Machine
-	axes     [3]printerAxis
 	claw     *servo.Train
 }
 
-// printerAxis has no motor if the rig lacks it. It then carries nothing, and
-// is only a count of steps from its switch.
-type printerAxis struct {
-	motor *sim.Stepper
-	joint int
-	steps int
+func (w *wiring) Pressed(axis int) bool { return w.AtEnd(axis, configs.MinEnd) }
+
+func (w *wiring) Fan(fan int, on bool) {
+	w.hardware.SwitchOutputs(on, func(o *configs.Output) bool { return o.Kind == "fan" && o.Fan == fan })
 }
 
-func (p *printer) Step(axis, steps int) {
-	if a := &p.axes[axis]; a.motor != nil {
-		a.motor.Turn(float64(steps) / printerMicrosteps)
-	} else {
-		a.steps += steps
+func (w *wiring) Pin(pin int, high bool) {
+	w.hardware.SwitchOutputs(high, func(o *configs.Output) bool { return o.Kind == "m42" && o.Pin == pin })
+}
+
+func (w *wiring) Servo(pulse time.Duration) {
+	if w.claw != nil {
+		w.claw.Set(pulse, servo.Frame)
 	}
-}
-
-func (p *printer) Enable(axis int, on bool) {
-	if motor := p.axes[axis].motor; motor != nil {
-		motor.Power(on)
-	}
-}
-
-func (p *printer) Pressed(axis int) bool {
-	a := &p.axes[axis]
-	if a.motor == nil {
-		return a.steps <= 0
-	}
-	return p.machine.Trips(a.joint, configs.MinEnd)
-}
-
-func (p *printer) Fan(fan int, on bool) {
-	p.hardware.SwitchOutputs(on, func(o *configs.Output) bool { return o.Kind == "fan" && o.Fan == fan })
-}
-
-func (p *printer) Pin(pin int, high bool) {
-	p.hardware.SwitchOutputs(high, func(o *configs.Output) bool { return o.Kind == "m42" && o.Pin == pin })
-}
-
-func (p *printer) Servo(pulse time.Duration) {
-	if p.claw != nil {
-		p.claw.Set(pulse, servo.Frame)
-	}
-}
-
-type loomedPrinter struct {
-	*printer
-	loom *hardware.Loom
-}
-
-func (p loomedPrinter) Step(socket, steps int)     { p.printer.Step(p.loom.Motors[socket], steps) }
-func (p loomedPrinter) Enable(socket int, on bool) { p.printer.Enable(p.loom.Motors[socket], on) }
-
-func (p loomedPrinter) Pressed(socket int) bool {
-	return p.printer.Pressed(p.loom.Switches[socket]) != p.loom.Inverted[socket]
 }

@@ -7,6 +7,7 @@ import (
 
 const (
 	maxFans    = 8
+	maxPin     = 255
 	servoDelay = 300 * time.Millisecond
 	// The servo's pulses at 0 and 180 degrees.
 	servoMinUS, servoMaxUS = 544, 2400
@@ -18,7 +19,7 @@ var allAxes = [3]bool{true, true, true}
 type outputs struct {
 	motorOn    [3]bool
 	fanOn      [maxFans]bool
-	highPins   []int
+	pinHigh    [maxPin + 1]bool
 	servoPulse time.Duration
 }
 
@@ -27,8 +28,8 @@ func (b *Board) dropOutputs() {
 	for fan := range maxFans {
 		b.setFan(fan, false)
 	}
-	for len(b.highPins) > 0 {
-		b.setPin(b.highPins[0], false)
+	for pin := range b.pinHigh {
+		b.setPin(pin, false)
 	}
 	b.setServo(0)
 }
@@ -50,15 +51,10 @@ func (b *Board) setFan(fan int, on bool) {
 }
 
 func (b *Board) setPin(pin int, high bool) {
-	switch i := slices.Index(b.highPins, pin); {
-	case high == (i >= 0):
-		return
-	case high:
-		b.highPins = append(b.highPins, pin)
-	default:
-		b.highPins = slices.Delete(b.highPins, i, i+1)
+	if b.pinHigh[pin] != high {
+		b.pinHigh[pin] = high
+		b.machine.Pin(pin, high)
 	}
-	b.machine.Pin(pin, high)
 }
 
 func (b *Board) setServo(pulse time.Duration) {
@@ -84,7 +80,7 @@ func (b *Board) commandPin(c *command) {
 	pin, named := c.value('P')
 	duty, given := c.value('S')
 	switch {
-	case !named || pin < 0 || pin > 255:
+	case !named || pin < 0 || pin > maxPin:
 	case slices.Contains(b.config.ProtectedPins, int(pin)) && !c.flag('I'):
 		b.say("Error:Protected Pin")
 	case given:

@@ -19,7 +19,8 @@ type Load struct {
 	onTimePass  func()
 }
 
-func newLoad(clock *sim.Clock, apply func(on bool)) *Load {
+// NewLoad returns a load that is off. It calls apply as its current starts and stops.
+func NewLoad(clock *sim.Clock, apply func(on bool)) *Load {
 	l := &Load{clock: clock, apply: apply}
 	l.onTimePass = l.follow
 	return l
@@ -27,8 +28,8 @@ func newLoad(clock *sim.Clock, apply func(on bool)) *Load {
 
 // LoadOnPin switches a load by a pin's level, which may come from its pull alone.
 func LoadOnPin(clock *sim.Clock, pin *pins.Pin, activeLow bool, apply func(on bool)) *Load {
-	l := newLoad(clock, apply)
-	follow := func(level gpio.Level) { l.set(bool(level) != activeLow) }
+	l := NewLoad(clock, apply)
+	follow := func(level gpio.Level) { l.Set(bool(level) != activeLow) }
 	pin.Watch(follow)
 	follow(pin.Level())
 	return l
@@ -36,28 +37,23 @@ func LoadOnPin(clock *sim.Clock, pin *pins.Pin, activeLow bool, apply func(on bo
 
 // LoadOnChannel switches a load by a PCA9685's channel. Pulses are too weak to work it.
 func LoadOnChannel(clock *sim.Clock, chip *pca9685.Chip, channel int, apply func(on bool), breach func(text string)) *Load {
-	l, last := newLoad(clock, apply), pca9685.Output{}
+	l, last := NewLoad(clock, apply), pca9685.Output{}
 	chip.Watch(func() {
 		output := chip.Output(channel)
 		if output.Period != 0 && output != last {
 			breach(fmt.Sprintf("the tool's channel %d is pulsed, and needs to be fully on or fully off", channel))
 		}
 		last = output
-		l.set(output.High)
+		l.Set(output.High)
 	})
 	return l
-}
-
-// LoadOnWire returns a load, and the function that gives it its wire's level.
-func LoadOnWire(clock *sim.Clock, apply func(on bool)) (l *Load, set func(high bool)) {
-	l = newLoad(clock, apply)
-	return l, l.set
 }
 
 // On reports whether the transistor is switched on.
 func (l *Load) On() bool { return l.on }
 
-func (l *Load) set(on bool) {
+// Set switches the transistor.
+func (l *Load) Set(on bool) {
 	if on == l.on {
 		return
 	}

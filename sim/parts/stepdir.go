@@ -61,7 +61,7 @@ func NewStepDir(header *pins.Header, table *configs.Driver, wiring *configs.Moto
 	enableHigh := configs.Key[bool](table.Own, "enable_high")
 	c := &StepDir{
 		motor: motor, rules: chips[configs.Key[string](table.Own, "chip")], microstep: 1 / float64(wiring.Microsteps),
-		step: header.Pin(wiring.StepPin), coils: newLoad(motor.clock, motor.hold),
+		step: header.Pin(wiring.StepPin), coils: NewLoad(motor.clock, motor.hold),
 		rose: longAgo, fell: longAgo, turned: longAgo,
 	}
 	dir, enable := header.Pin(wiring.DirPin), header.Pin(configs.Key[int](table.Own, "enable_pin"))
@@ -84,7 +84,7 @@ func NewStepDir(header *pins.Header, table *configs.Driver, wiring *configs.Moto
 func (c *StepDir) enable(on bool) {
 	c.enabled = c.motor.clock.Now()
 	c.motor.energise(on)
-	c.coils.set(on)
+	c.coils.Set(on)
 	if !c.noisy {
 		c.pickUpNoise()
 	}

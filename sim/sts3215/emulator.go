@@ -14,7 +14,7 @@ var Emulator = &hardware.Emulator{
 			bus.Attach(s.ID, h.Servos[s.Name])
 		}
 		h.Board, h.Line = bus, wire.New(clock, baud, bus)
-		h.SetBaud = func(baud int) { bus.Baud = baud }
+		h.Line.OnBaud = func(baud int) { bus.Baud = baud }
 	},
 	BrownOut: func(h *hardware.Hardware, joint int) {
 		h.Board.(*Bus).Servo(h.ServosOn("sts3215")[joint].ID).PowerCycle()

@@ -94,8 +94,17 @@ func (p *port) ResetInputBuffer() error {
 }
 
 func (p *port) SetMode(mode *serial.Mode) error {
-	p.baud = mode.BaudRate
+	if p.err() == nil {
+		p.setBaud(mode.BaudRate)
+	}
 	return p.err()
+}
+
+func (p *port) setBaud(baud int) {
+	p.baud = baud
+	if p.line.OnBaud != nil {
+		p.line.OnBaud(baud)
+	}
 }
 
 func (p *port) SetReadTimeout(timeout time.Duration) error {

@@ -26,6 +26,9 @@ type Line struct {
 	Latency time.Duration
 	// Tamper, if set, sees every byte, and may change it or lose it.
 	Tamper func(b byte, toDevice bool) (changed byte, arrives bool)
+	// OnBaud, if set, is told each rate that the host chooses, and the device makes of it
+	// what it will. The line then garbles nothing, and keeps the pace of its own rate.
+	OnBaud func(baud int)
 
 	clock  *sim.Clock
 	baud   int
@@ -82,7 +85,8 @@ func (l *Line) Open(baud int) (serial.Port, error) {
 	case l.port != nil:
 		return nil, &serial.PortError{} // whose code is PortBusy
 	}
-	l.port = &port{line: l, baud: baud, timeout: serial.NoTimeout}
+	l.port = &port{line: l, timeout: serial.NoTimeout}
+	l.port.setBaud(baud)
 	l.device.Opened()
 	return l.port, nil
 }
@@ -113,7 +117,7 @@ func (l *Line) transmit(q *queue, b byte, toDevice bool) (received byte, at time
 	if l.port == nil {
 		return 0, 0, false
 	}
-	if l.port.baud != l.baud {
+	if l.port.baud != l.baud && l.OnBaud == nil {
 		// A UART at the wrong rate samples the wrong bits, and makes no text of them.
 		b = 0xE0 | b>>3
 	}

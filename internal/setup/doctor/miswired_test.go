@@ -75,7 +75,7 @@ func TestTwoMotorsSwapped(t *testing.T) {
 	}
 	for _, preset := range boards {
 		w := sound(preset)
-		w.sim.Hardware.Loom.Motors = [3]int{2, 1, 0}
+		w.sim.Hardware.Cables.Motors = [3]int{2, 1, 0}
 		w.names(t, "motor z: it is swapped…x's motor from the board's Z socket to X", "motor x: it is swapped…z's motor from the board's X socket to Z")
 	}
 	each(t, servos, func(t *testing.T, preset string) {
@@ -183,12 +183,12 @@ func TestSwitches(t *testing.T) {
 	})
 	eachJoint(t, boards, func(t *testing.T, preset string, _ int, name string) {
 		w := sound(preset)
-		w.sim.Hardware.Loom.Inverted[axisOf(name)] = true
+		w.sim.Hardware.Cables.Inverted[axisOf(name)] = true
 		w.names(t, "switch "+name+": it is inverted")
 	})
 	each(t, boards, func(t *testing.T, preset string) {
 		w := sound(preset)
-		w.sim.Hardware.Loom.Switches = [3]int{2, 1, 0}
+		w.sim.Hardware.Cables.Switches = [3]int{2, 1, 0}
 		w.names(t, "switch z: it is swapped…z's switch from the board's X socket to Z", "switch x: it is swapped…x's switch from the board's Z socket to X")
 	})
 	w := sound("grbl")
