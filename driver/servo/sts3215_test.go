@@ -73,7 +73,7 @@ func TestABusServosDistressEndsTheStroke(t *testing.T) {
 
 func TestAHeavyLoadIsNoticedBeforeTheServoGivesWay(t *testing.T) {
 	b := presetBench(t, "so101").home()
-	b.Hardware.Board.(*sts3215.Bus).Servo(2).Burden(850)
+	b.Hardware.Board.(*sts3215.Bus).Servo(2).SetExtraLoad(850)
 	start := b.Clock.Now()
 	home := b.Driver.Capabilities().Home
 	b.lost(b.Driver.Move(t.Context(), driver.Stroke{{Joints: home}, {Time: 5 * time.Second, Joints: home}}), "id 2", "overloaded")

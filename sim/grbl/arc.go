@@ -28,10 +28,10 @@ func (c *command) traceArc(toleranceMM float64) status {
 	from := cmplx.Phase(-centre)
 	sweep := math.Remainder(cmplx.Phase(chord-centre)-from, 2*math.Pi)
 	// An arc that ends where it starts is a whole circle.
-	const hair = 5e-7
-	if c.after.motion == clockwise && sweep >= -hair {
+	const roundingRad = 5e-7
+	if c.after.motion == clockwise && sweep >= -roundingRad {
 		sweep -= 2 * math.Pi
-	} else if c.after.motion == anticlockwise && sweep <= hair {
+	} else if c.after.motion == anticlockwise && sweep <= roundingRad {
 		sweep += 2 * math.Pi
 	}
 

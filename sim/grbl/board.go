@@ -81,7 +81,7 @@ type Board struct {
 	position [axes]int
 	volatile
 
-	dropped, starved int
+	dropped int
 }
 
 // volatile is everything that a soft reset forgets.
@@ -111,7 +111,7 @@ func New(clock *sim.Clock, baud int, machine Machine) *Board {
 	b.eeprom.settings = defaultSettings()
 	b.uart.line = wire.New(clock, baud, b)
 	b.uart.byteTime = 10 * time.Second / time.Duration(baud)
-	b.uart.hearing.start(clock, b.hearAgain)
+	b.uart.blocked.start(clock, b.receiveHeld)
 	b.program.wake.start(clock, b.run)
 	b.stepper.interrupt.start(clock, b.onStepperInterrupt)
 	b.stepper.delivery.start(clock, b.onDelivery)
@@ -135,18 +135,13 @@ func (b *Board) Opened() {
 // SetFlavour chooses the firmware. Call it before the port is opened.
 func (b *Board) SetFlavour(flavour Flavour) { b.flavour = flavour }
 
-// Setting is the value of $number. It panics if GRBL has no such setting.
-func (b *Board) Setting(number int) float64 { return float64(*b.mustFind(number)) }
-
 // SetSetting stores $number at once and unchecked, whatever the board is doing.
 // It panics if GRBL has no such setting.
-func (b *Board) SetSetting(number int, value float64) { *b.mustFind(number) = float32(value) }
-
-func (b *Board) mustFind(number int) *float32 {
+func (b *Board) SetSetting(number int, value float64) {
 	if _, found := findSetting(number); !found {
 		panic(fmt.Sprintf("GRBL has no setting $%d", number))
 	}
-	return &b.eeprom.settings[number]
+	b.eeprom.settings[number] = float32(value)
 }
 
 // SetStartupLine stores $N0 or $N1, unchecked. Give it in capitals, with no spaces.
@@ -193,8 +188,3 @@ func (b *Board) CoolantOn() bool { return b.pins.coolant }
 // Dropped counts the bytes lost to a full receive buffer, or while interrupts
 // were off. What the bootloader swallows and what a reset clears is not counted.
 func (b *Board) Dropped() int { return b.dropped }
-
-// Starved counts the moves that were planned only after the board had begun to
-// brake for want of them. A stop that the host waited for, with a line that
-// synchronises or by seeing Idle, does not count.
-func (b *Board) Starved() int { return b.starved }

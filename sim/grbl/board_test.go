@@ -164,8 +164,9 @@ func TestStartupLines(t *testing.T) {
 	b.expect("$N\n$G\n?", 50*ms, "$N0= $N1=G20G91 ok [GC:G0 G54 G17 G20 G91 G94 M5 M9 T0 F0 S0] ok "+
 		"<Idle|MPos:0.000,0.000,0.000|FS:0,0|WCO:-1.000,-2.000,-3.000>")
 	b.expect("$RST=*\n", 100*ms, "[MSG:Restoring defaults] ok "+banner)
-	if got := b.Setting(100); got != 250 {
-		t.Errorf("$100=%g, want the default", got)
+	b.write("$$\n")
+	if got := b.hear(100 * ms); !strings.Contains(got, "$100=250.000") {
+		t.Errorf("the settings are %s, want the default of $100", got)
 	}
 }
 

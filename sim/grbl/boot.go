@@ -20,7 +20,7 @@ func (b *Board) powerOn() {
 	b.program.tasks, b.program.busyUntil, b.program.booted = nil, 0, false
 	b.pins.releasing = false
 	b.uart.held = nil
-	b.uart.hearing.stop()
+	b.uart.blocked.stop()
 }
 
 func (b *Board) boot() {

@@ -191,8 +191,8 @@ func TestASlowHostStarvesThePlanner(t *testing.T) {
 		b := started(t, belts+" $11=0.1")
 		b.Line().Latency = tc.latency
 		took, _ := b.timeLeg(tc.room, archChords(130, 13, true))
-		if b.Starved() > 0 != tc.starves || took > 1005*ms != tc.starves || b.Dropped() > 0 {
-			t.Errorf("%s: took %v, starved %d times, dropped %d bytes", tc.name, took, b.Starved(), b.Dropped())
+		if took > 1005*ms != tc.starves || b.Dropped() > 0 {
+			t.Errorf("%s: took %v, dropped %d bytes", tc.name, took, b.Dropped())
 		}
 	}
 }

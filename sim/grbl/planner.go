@@ -106,10 +106,6 @@ func (b *Board) plan(m move) bool {
 	}
 	next.corner = b.cornerSpeed(p.direction, direction)
 	p.blocks, p.direction = append(p.blocks, next), direction
-	if b.slicer.ranDry {
-		b.slicer.ranDry = false
-		b.starved++
-	}
 	b.replan()
 	return true
 }

@@ -103,11 +103,7 @@ func (b *Board) advance() bool {
 // synchronise is a task that waits for all queued motion to end.
 func (b *Board) synchronise() bool {
 	b.startIfQueued()
-	if !b.checkpoint() || len(b.planner.blocks) > 0 || b.state == running {
-		return false
-	}
-	b.slicer.ranDry = false
-	return true
+	return b.checkpoint() && len(b.planner.blocks) == 0 && b.state != running
 }
 
 func (b *Board) startIfQueued() {

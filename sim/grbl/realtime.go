@@ -66,7 +66,7 @@ func (b *Board) killFromInterrupt() {
 	before := max(b.program.busyUntil, b.clock.Now())
 	b.kill()
 	if delay := b.program.busyUntil - before; delay > 0 {
-		b.deafen(delay)
+		b.blockInterrupts(delay)
 	}
 }
 
@@ -183,7 +183,7 @@ func (b *Board) endCycle() {
 	b.slicer.speed = 0
 	if (b.state == holding || b.state == doorOpen || b.state == asleep) && !b.softLimit && !s.cancellingJog {
 		s.atRest = s.atRest || b.slicer.braking
-		b.slicer.braking, b.slicer.ranDry = false, false
+		b.slicer.braking = false
 		return
 	}
 	if s.cancellingJog {

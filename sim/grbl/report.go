@@ -59,9 +59,6 @@ func (b *Board) stateName() string {
 func (b *Board) reportStatus() {
 	b.catchUp()
 	b.senseSwitches()
-	if b.state == idle {
-		b.slicer.ranDry = false
-	}
 	at, frame, offset := b.machinePosition(), "|MPos:", b.gcode.workOffset()
 	if !b.bit(reportMask, 0) {
 		frame = "|WPos:"

@@ -23,8 +23,8 @@ type uart struct {
 	muted    bool
 
 	received []byte
-	// While hearing is armed, interrupts are off, and bytes wait in held.
-	hearing timer
+	// While blocked is armed, interrupts are off, and bytes wait in held.
+	blocked timer
 	held    []byte
 }
 
@@ -34,9 +34,9 @@ func (b *Board) Receive(c byte) {
 	switch {
 	case !b.program.booted:
 		return
-	case u.hearing.armed && len(u.held) < uartBytes:
+	case u.blocked.armed && len(u.held) < uartBytes:
 		u.held = append(u.held, c)
-	case u.hearing.armed:
+	case u.blocked.armed:
 		b.dropped++
 	case b.takeRealTime(c):
 	case len(u.received) < b.traits().bytes:
@@ -47,9 +47,9 @@ func (b *Board) Receive(c byte) {
 	b.run()
 }
 
-func (b *Board) deafen(d time.Duration) { b.uart.hearing.set(b.clock.Now() + d) }
+func (b *Board) blockInterrupts(d time.Duration) { b.uart.blocked.set(b.clock.Now() + d) }
 
-func (b *Board) hearAgain() {
+func (b *Board) receiveHeld() {
 	held := b.uart.held
 	b.uart.held = nil
 	for _, c := range held {

@@ -186,7 +186,7 @@ func (b *Board) burn(old, fresh uint32) {
 		}
 		b.do(once(func() {
 			b.spend(wait)
-			b.deafen(wait)
+			b.blockInterrupts(wait)
 		}))
 	}
 }

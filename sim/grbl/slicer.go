@@ -15,8 +15,8 @@ const (
 	fewestSteps = 1.25
 
 	cpuHz = 16e6
-	// hairMM is a distance that only rounding could have left.
-	hairMM = 1e-9
+	// roundingMM is a distance that only rounding could have left.
+	roundingMM = 1e-9
 )
 
 // slicer cuts the planner's first block into segments of constant step rate.
@@ -31,8 +31,6 @@ type slicer struct {
 	speed float64 // at the end of the last segment, in mm/s
 	// braking is a feed hold, and finished says that its last segment is cut.
 	braking, finished bool
-	// ranDry says that it has slowed down because the queue was about to end.
-	ranDry bool
 }
 
 func (b *Board) slice() {
@@ -84,7 +82,7 @@ func (s *slicer) travel(k *block, cruise, leastMM float64) (seconds float64) {
 			continue
 		}
 		s.speed, seconds = endSpeed, seconds+lasts
-		if s.leftMM -= mm; s.leftMM < hairMM {
+		if s.leftMM -= mm; s.leftMM < roundingMM {
 			s.leftMM = 0
 		}
 	}
@@ -104,9 +102,8 @@ func (s *slicer) ramp(k *block, cruise float64) (mm, endSpeed float64) {
 	switch {
 	case s.braking:
 		return towards(0)
-	case beforeBrakingMM < hairMM && s.speed > 0:
-		s.ranDry = s.ranDry || k.exitAwaitsMore && !k.fixedFeed
-		if beforeBrakingMM > -hairMM {
+	case beforeBrakingMM < roundingMM && s.speed > 0:
+		if beforeBrakingMM > -roundingMM {
 			return s.leftMM, k.exit
 		}
 		return towards(k.exit)

@@ -80,16 +80,13 @@ func TestTopSpeedOfA28BYJ48(t *testing.T) {
 	}
 }
 
-func TestGearboxHoldsAndOnTimeIsCounted(t *testing.T) {
+func TestGearboxHoldsWithoutCurrent(t *testing.T) {
 	b := newPiBench(t, "uln2003")
 	b.coils(10, "1000", time.Second)
 	b.wantOn("z")
 	b.coils(10, "0000", time.Second)
 	b.wantOn()
 	b.wantMoved(0, 0)
-	if x, z := b.Motors["x"].OnTime(), b.Motors["z"].OnTime(); x != 0 || z != time.Second {
-		t.Errorf("x was on for %v and z for %v, want 0s and 1s", x, z)
-	}
 }
 
 func TestSwingTurnsInDegrees(t *testing.T) {

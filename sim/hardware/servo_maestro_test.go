@@ -50,14 +50,12 @@ func TestEveryMaestroErrorSendsTheOutputsHome(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newMaestroBench(t, 12)
-			b.Board.(*simmaestro.Board).SetIgnore(2)
-			b.Board.(*simmaestro.Board).SetHome(3, 1000)
 			b.exchange("84 00 70 2E 84 02 70 2E 84 03 70 2E", "")
 			b.wait(frame)
 			b.wantOn("swing")
 			b.exchange(bytes, "")
 			b.wantOn()
-			b.exchange("90 00 90 02 90 03", "00 00 70 17 A0 0F")
+			b.exchange("90 00 90 02 90 03", "00 00 00 00 00 00")
 			b.exchange("A1 A1", "10 00 00 00")
 		})
 	}
@@ -142,21 +140,13 @@ func TestMaestroTakesAnyBaudRate(t *testing.T) {
 	b.exchange("A1", "00 00")
 }
 
-func TestMaestroCRCAndTimeout(t *testing.T) {
+func TestMaestroCRC(t *testing.T) {
 	b := newMaestroBench(t, 6)
 	b.Board.(*simmaestro.Board).CRC, b.Board.(*simmaestro.Board).Device = true, 1
 	b.exchange("AA 01 10 00 6B", "00 00") // an example from Pololu's forum
 	b.exchange("AA 01 10 00 6A", "")
-	b.Board.(*simmaestro.Board).CRC, b.Board.(*simmaestro.Board).Timeout = false, 100*milli
+	b.Board.(*simmaestro.Board).CRC = false
 	b.exchange("A1", "08 00")
-
-	b.wait(80 * milli)
-	b.exchange("84 00 70 2E", "")
-	b.wait(80 * milli)
-	b.wantOn("swing")
-	b.wait(frame)
-	b.wantOn()
-	b.exchange("A1", "20 00")
 }
 
 func TestMaestroDigitalOutputs(t *testing.T) {
@@ -181,7 +171,8 @@ func TestMaestroKeepsAnEarlierProgramsRampThroughAnError(t *testing.T) {
 	b := newMaestroBench(t, 6)
 	b.Board.(*simmaestro.Board).SetRamp(1, 7, 9)
 	b.exchange("87 01 28 00 85", "")
-	if speed, acceleration := b.Board.(*simmaestro.Board).Ramp(1); speed != 40 || acceleration != 9 || b.Board.(*simmaestro.Board).Errors() != 0x10 {
-		t.Errorf("speed %d, acceleration %d, errors %#x", speed, acceleration, b.Board.(*simmaestro.Board).Errors())
+	if speed, acceleration := b.Board.(*simmaestro.Board).Ramp(1); speed != 40 || acceleration != 9 {
+		t.Errorf("speed %d, acceleration %d", speed, acceleration)
 	}
+	b.exchange("A1", "10 00")
 }

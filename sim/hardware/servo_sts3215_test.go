@@ -266,11 +266,11 @@ func TestSTS3215JamOverloadsAndTheArmGivesWay(t *testing.T) {
 	}
 }
 
-func TestSTS3215OverloadsUnderABurden(t *testing.T) {
+func TestSTS3215OverloadsUnderAnExtraLoad(t *testing.T) {
 	for thousandths, want := range map[int]byte{800: 0, 801: 0x20} {
 		b := newBusBench(t)
 		b.setWord(1, 42, 2048)
-		b.Board.(*sts3215.Bus).Servo(1).Burden(thousandths)
+		b.Board.(*sts3215.Bus).Servo(1).SetExtraLoad(thousandths)
 		b.wait(2 * time.Second)
 		if got := b.Board.(*sts3215.Bus).Servo(1).Peek(65, 1)[0]; got != want {
 			t.Errorf("under a load of %d the status is %#x, want %#x", thousandths, got, want)

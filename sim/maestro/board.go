@@ -28,7 +28,6 @@ const (
 const (
 	crcError      = 1 << 3
 	protocolError = 1 << 4
-	timeoutError  = 1 << 5
 )
 
 // Board is a Micro Maestro if it has six channels, and otherwise a Mini. Its
@@ -45,8 +44,6 @@ type Board struct {
 	Device byte
 	// CRC says that each command must end in a check byte.
 	CRC bool
-	// Timeout, unless 0, is the longest silence after a command that is no error.
-	Timeout time.Duration
 	// OnCommand, if set, sees each command that is obeyed, in its compact form. It must not keep the bytes.
 	OnCommand func(command []byte)
 
@@ -55,11 +52,10 @@ type Board struct {
 	channels []channel
 	errors   uint16
 
-	packet            []byte
-	notOurs           bool // while another device's command goes by
-	heardAt           time.Duration
-	ramping, watching bool
-	onRamp, onSilence func()
+	packet  []byte
+	notOurs bool // while another device's command goes by
+	ramping bool
+	onRamp  func()
 }
 
 // Wire is what is plugged into a channel. Either function may be nil.
@@ -78,15 +74,9 @@ const (
 	inputMode
 )
 
-type settings struct {
-	mode      mode
-	min, max  int
-	home      int // 0 is off
-	neverHome bool
-}
-
 type channel struct {
-	settings
+	mode                 mode
+	min, max             int
 	wire                 Wire
 	target, speed, accel int
 	ramp                 servo.Ramp
@@ -95,7 +85,7 @@ type channel struct {
 // New returns a board as it leaves the factory. It sends its answers through reply.
 func New(clock *sim.Clock, channels int, reply func(bytes string)) *Board {
 	b := &Board{clock: clock, reply: reply, channels: make([]channel, channels)}
-	b.onRamp, b.onSilence = b.stepRamps, b.checkSilence
+	b.onRamp = b.stepRamps
 	b.FactoryReset()
 	return b
 }
@@ -106,9 +96,10 @@ func (b *Board) Plug(channel int, wire Wire) { b.channels[channel].wire = wire }
 // FactoryReset puts the factory's settings back, and restarts the board: UART
 // mode, and every channel a servo of 992 to 2000 µs whose home is off.
 func (b *Board) FactoryReset() {
-	b.UARTMode, b.Device, b.CRC, b.Timeout = true, factoryDevice, false, 0
+	b.UARTMode, b.Device, b.CRC = true, factoryDevice, false
 	for n := range b.channels {
-		b.channels[n].settings = settings{min: factoryMin, max: factoryMax}
+		c := &b.channels[n]
+		c.mode, c.min, c.max = servoMode, factoryMin, factoryMax
 	}
 	b.Restart()
 }
@@ -117,9 +108,7 @@ func (b *Board) FactoryReset() {
 func (b *Board) Restart() {
 	b.errors, b.packet, b.notOurs = 0, nil, false
 	for n := range b.channels {
-		c := &b.channels[n]
-		c.speed, c.accel = 0, 0
-		b.aim(c, 0)
+		b.channels[n].speed, b.channels[n].accel = 0, 0
 	}
 	b.goHome()
 }
@@ -146,14 +135,6 @@ func (b *Board) setMode(c *channel, m mode) {
 	b.aim(c, 0)
 }
 
-// SetHome gives the pulse that a channel goes to on an error. At 0 it goes off.
-func (b *Board) SetHome(channel int, us float64) {
-	b.channels[channel].home, b.channels[channel].neverHome = int(4*us), false
-}
-
-// SetIgnore has errors leave a channel as it is.
-func (b *Board) SetIgnore(channel int) { b.channels[channel].neverHome = true }
-
 // Ramp gives a channel's limits of speed and acceleration, in the protocol's units.
 func (b *Board) Ramp(channel int) (speed, acceleration int) {
 	return b.channels[channel].speed, b.channels[channel].accel
@@ -164,19 +145,15 @@ func (b *Board) SetRamp(channel, speed, acceleration int) {
 	b.channels[channel].speed, b.channels[channel].accel = speed, acceleration
 }
 
-// Errors is the error bits. Unlike the command, it does not clear them.
-func (b *Board) Errors() uint16 { return b.errors }
-
 // Raise sets error bits and, as every error does, sends the outputs home.
 func (b *Board) Raise(bits uint16) {
 	b.errors |= bits
 	b.goHome()
 }
 
+// goHome switches every channel off, which is the home that the factory gives it.
 func (b *Board) goHome() {
 	for n := range b.channels {
-		if c := &b.channels[n]; !c.neverHome {
-			b.aim(c, c.home)
-		}
+		b.aim(&b.channels[n], 0)
 	}
 }

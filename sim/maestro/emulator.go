@@ -25,9 +25,9 @@ func fit(h *hardware.Hardware) {
 	board := New(clock, configs.Key[int](table.Own, "channels"), h.Send)
 	board.UARTMode = false
 	for _, s := range h.ServosOn("maestro") {
-		train := servo.NewTrain(h.Servos[s.Name])
+		timer := servo.NewPulseTimer(h.Servos[s.Name])
 		board.SetServo(s.Channel, s.SafeUS[0], math.Ceil(s.SafeUS[1]/LimitStepUS)*LimitStepUS)
-		board.Plug(s.Channel, Wire{Asked: h.Servos[s.Name].CheckRange, Carry: func(width time.Duration) { train.Set(width, servo.Frame) }})
+		board.Plug(s.Channel, Wire{Asked: h.Servos[s.Name].CheckRange, Carry: func(width time.Duration) { timer.Set(width, servo.Frame) }})
 	}
 	h.Board, h.Line = board, wire.New(clock, table.Baud, board)
 	h.FitLoads("maestro", func(output *configs.Output, apply func(on bool)) *parts.Load {

@@ -129,8 +129,6 @@ func (b *Board) obey(command []byte) {
 	if b.OnCommand != nil {
 		b.OnCommand(command)
 	}
-	b.heardAt = b.clock.Now()
-	b.watchSilence()
 
 	value := func(at int) int { return int(data[at]) | int(data[at+1])<<7 }
 	switch code {
@@ -163,18 +161,3 @@ func (b *Board) obey(command []byte) {
 }
 
 func (b *Board) replyWord(word uint16) { b.reply(string([]byte{byte(word), byte(word >> 8)})) }
-
-func (b *Board) watchSilence() {
-	if b.Timeout > 0 && !b.watching {
-		b.watching = true
-		b.clock.At(b.heardAt+b.Timeout, b.onSilence)
-	}
-}
-
-func (b *Board) checkSilence() {
-	if b.watching = false; b.clock.Now() < b.heardAt+b.Timeout {
-		b.watchSilence()
-	} else if b.Timeout > 0 {
-		b.Raise(timeoutError)
-	}
-}

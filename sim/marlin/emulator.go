@@ -29,7 +29,7 @@ func fit(h *hardware.Hardware) {
 	w := &wiring{Gantry: gantry.New(h, motors, gantry.SpareY{}), hardware: h}
 	for _, s := range h.ServosOn("marlin") {
 		if s.Channel == 0 { // The firmware is built with one servo.
-			w.claw = servo.NewTrain(h.Servos[s.Name])
+			w.claw = servo.NewPulseTimer(h.Servos[s.Name])
 		}
 	}
 	for axis, limits := range [...]*configs.Axis{&rig.Machine.X, rig.Machine.Y, &rig.Machine.Z} {
@@ -66,7 +66,7 @@ func suitAxis(config *Config, axis int, limits *configs.Axis) {
 type wiring struct {
 	*gantry.Gantry
 	hardware *hardware.Hardware
-	claw     *servo.Train
+	claw     *servo.PulseTimer
 }
 
 func (w *wiring) Pressed(axis int) bool { return w.AtEnd(axis, configs.MinEnd) }

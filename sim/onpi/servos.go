@@ -17,13 +17,13 @@ import (
 
 // PWM is hobby servos on the kernel's PWM, whose overlay routes the pins that they are on.
 var PWM = &hardware.Emulator{Fit: func(h *hardware.Hardware) {
-	trains := map[int]*servo.Train{}
+	timers := map[int]*servo.PulseTimer{}
 	for _, s := range h.ServosOn("pwm") {
-		trains[s.Pin] = servo.NewTrain(h.Servos[s.Name])
+		timers[s.Pin] = servo.NewPulseTimer(h.Servos[s.Name])
 	}
-	h.PWM = pwm.New(h.Machine.Clock(), slices.Sorted(maps.Keys(trains)), func(pin int, width, period time.Duration) {
-		if train := trains[pin]; train != nil {
-			train.Set(width, period)
+	h.PWM = pwm.New(h.Machine.Clock(), slices.Sorted(maps.Keys(timers)), func(pin int, width, period time.Duration) {
+		if timer := timers[pin]; timer != nil {
+			timer.Set(width, period)
 		}
 	}, h.Breach)
 }}
@@ -49,7 +49,7 @@ var PCA9685 = &hardware.Emulator{Fit: func(h *hardware.Hardware) {
 	})
 }}
 
-// wireToChannel needs no train, since the chip itself holds a new width back until its next frame.
+// wireToChannel needs no pulse timer, since the chip itself holds a new width back until its next frame.
 func wireToChannel(chip *pca9685.Chip, channel int, s *servo.Servo) {
 	var last pca9685.Output
 	chip.Watch(func() {

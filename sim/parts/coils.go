@@ -78,7 +78,7 @@ func (u *uln2003) input(i int, level gpio.Level) {
 	if level {
 		u.inputs[i] = 1
 	}
-	u.motor.energise(u.inputs != [4]float64{})
+	u.motor.energised = u.inputs != [4]float64{}
 	if clock := u.motor.clock; !u.lagging {
 		u.lagging = true
 		clock.At(clock.Now()+coilLag, u.onLagEnd)
@@ -114,7 +114,7 @@ func WireToHAT(chip *pca9685.Chip, stepper int, motor *Motor) {
 	chip.Watch(func() {
 		if now := [2]float64{bridges[0].current(chip), bridges[1].current(chip)}; now != currents {
 			currents = now
-			motor.energise(now != [2]float64{})
+			motor.energised = now != [2]float64{}
 			f.set(now[0], now[1])
 		}
 	})

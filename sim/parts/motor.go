@@ -6,7 +6,6 @@ package parts
 
 import (
 	"fmt"
-	"time"
 
 	"hanoibot/sim"
 )
@@ -33,8 +32,6 @@ type Motor struct {
 	breach func(text string)
 
 	energised bool
-	since     time.Duration
-	onTime    time.Duration
 }
 
 // NewMotor fits the motor that the machine's rig gives a joint. It calls moved
@@ -74,18 +71,6 @@ func stepperSpec(machine *sim.Machine, joint int, model MotorModel) sim.StepperS
 
 // Energised reports whether current flows in any coil.
 func (m *Motor) Energised() bool { return m.energised }
-
-// OnTime is how long current has flowed in all.
-func (m *Motor) OnTime() time.Duration {
-	if m.energised {
-		return m.onTime + m.clock.Now() - m.since
-	}
-	return m.onTime
-}
-
-func (m *Motor) energise(on bool) {
-	m.onTime, m.since, m.energised = m.OnTime(), m.clock.Now(), on
-}
 
 // hold says whether the coils make a field. Opposed coils draw current and make none.
 func (m *Motor) hold(on bool) {

@@ -83,7 +83,7 @@ func NewStepDir(header *pins.Header, table *configs.Driver, wiring *configs.Moto
 
 func (c *StepDir) enable(on bool) {
 	c.enabled = c.motor.clock.Now()
-	c.motor.energise(on)
+	c.motor.energised = on
 	c.coils.Set(on)
 	if !c.noisy {
 		c.pickUpNoise()

@@ -14,7 +14,7 @@ var bounces = [...]time.Duration{150 * time.Microsecond, 350 * time.Microsecond,
 type switchFault int
 
 const (
-	sound switchFault = iota
+	working switchFault = iota
 	stuck
 	missed
 	unplugged
@@ -50,7 +50,7 @@ func (s *Switch) Miss() { s.force(missed) }
 func (s *Switch) Unplug() { s.force(unplugged) }
 
 // Mend undoes Stick, Miss and Unplug.
-func (s *Switch) Mend() { s.force(sound) }
+func (s *Switch) Mend() { s.force(working) }
 
 func (s *Switch) force(fault switchFault) {
 	s.fault = fault

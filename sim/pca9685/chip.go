@@ -47,9 +47,6 @@ func New(clock *sim.Clock, address uint16, breach func(text string)) *Chip {
 	return c
 }
 
-// Register is what reading a register would give.
-func (c *Chip) Register(number byte) byte { return c.registers[number] }
-
 // SetOscillator sets the true frequency. It panics outside the 23 to 27 MHz that real chips span.
 func (c *Chip) SetOscillator(hz int) {
 	if hz < 23e6 || hz > 27e6 {

@@ -32,9 +32,8 @@ type Bus struct {
 	Fault func(address uint16, write []byte) error
 	// Overhead is the time that the kernel adds to each transfer. It starts at 0.
 	Overhead time.Duration
-	// Writes and Reads count the transfers that were answered. One that writes
-	// a register's number and then reads is a read.
-	Writes, Reads int
+	// Writes counts the transfers that were answered and read nothing.
+	Writes int
 	// Handles counts the times that the bus has been opened and not closed.
 	Handles int
 
@@ -107,9 +106,7 @@ func (b *Bus) transfer(address uint16, write, read []byte) error {
 	for _, device := range b.answering {
 		device.Stop()
 	}
-	if len(read) > 0 {
-		b.Reads++
-	} else {
+	if len(read) == 0 {
 		b.Writes++
 	}
 	return nil

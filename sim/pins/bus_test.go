@@ -55,8 +55,8 @@ func TestTransferTime(t *testing.T) {
 		if got := bus.clock.Now(); err != nil || got != tc.want*time.Microsecond {
 			t.Errorf("%+v took %v, with error %v", tc, got, err)
 		}
-		if len(chip.received) != tc.write || chip.stops != 1 || bus.Reads != tc.read || bus.Writes != 1-tc.read {
-			t.Errorf("%+v: the chip saw %+v, in %d writes and %d reads", tc, chip, bus.Writes, bus.Reads)
+		if len(chip.received) != tc.write || chip.stops != 1 || bus.Writes != 1-tc.read {
+			t.Errorf("%+v: the chip saw %+v, in %d writes", tc, chip, bus.Writes)
 		}
 	}
 }

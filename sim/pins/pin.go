@@ -30,7 +30,7 @@ const (
 	asOutput
 )
 
-// Pin is one GPIO pin. It is a [gpio.PinIO] and a [pin.PinFunc].
+// Pin is one GPIO pin. It is a [gpio.PinIO].
 type Pin struct {
 	// Fault, if set, is the error from In and Out, which then change nothing.
 	Fault error
@@ -48,11 +48,6 @@ type Pin struct {
 	contacts        []func() bool
 	watchers        []func(gpio.Level)
 }
-
-var _ interface {
-	gpio.PinIO
-	pin.PinFunc
-} = (*Pin)(nil)
 
 // reclaim also ends the watch for edges, and forgets those that were seen.
 func (p *Pin) reclaim(c claim) { p.claim, p.edge, p.edges = c, gpio.NoEdge, 0 }
@@ -159,34 +154,17 @@ func (p *Pin) PWM(gpio.Duty, physic.Frequency) error {
 	return errors.New("PWM() not implemented")
 }
 
-// Function is Func as text.
-func (p *Pin) Function() string { return string(p.Func()) }
-
-// Func calls Read, and so does the same harm to an output.
-func (p *Pin) Func() pin.Func {
+// Function calls Read, and so does the same harm to an output.
+func (p *Pin) Function() string {
 	if p.claim == unclaimed && !p.header.MemoryMapped {
-		return pin.FuncNone
+		return string(pin.FuncNone)
 	}
 	low, high := gpio.IN_LOW, gpio.IN_HIGH
 	if p.driven {
 		low, high = gpio.OUT_LOW, gpio.OUT_HIGH
 	}
 	if p.Read() {
-		return high
+		return string(high)
 	}
-	return low
-}
-
-// SupportedFuncs lists input and output.
-func (p *Pin) SupportedFuncs() []pin.Func { return []pin.Func{gpio.IN, gpio.OUT} }
-
-// SetFunc calls In or Out.
-func (p *Pin) SetFunc(f pin.Func) error {
-	switch f {
-	case gpio.IN:
-		return p.In(gpio.PullNoChange, gpio.NoEdge)
-	case gpio.OUT, gpio.OUT_LOW, gpio.OUT_HIGH:
-		return p.Out(f == gpio.OUT_HIGH)
-	}
-	return errors.New("unsupported function")
+	return string(low)
 }

@@ -62,7 +62,6 @@ func TestPullsAtBoot(t *testing.T) {
 func TestLookingAtAnOutput(t *testing.T) {
 	for name, look := range map[string]func(*Pin){
 		"Read":     func(p *Pin) { p.Read() },
-		"Func":     func(p *Pin) { p.Func() },
 		"Function": func(p *Pin) { p.Function() },
 	} {
 		t.Run(name, func(t *testing.T) {

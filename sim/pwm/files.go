@@ -35,13 +35,13 @@ func (f files) ReadLink(name string) (string, error) {
 	return look(f, "readlink", name, fstest.MapFS.ReadLink)
 }
 
-// look makes one call on a picture of /sys, and gives its error an errno.
+// look makes one call on a snapshot of /sys, and gives its error an errno.
 func look[T any](f files, op, name string, call func(fstest.MapFS, string) (T, error)) (T, error) {
 	if !fs.ValidPath(name) {
 		var none T
 		return none, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
 	}
-	value, err := call(f.kernel.picture(), path.Join("class/pwm", name))
+	value, err := call(f.kernel.snapshot(), path.Join("class/pwm", name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		err = &fs.PathError{Op: op, Path: name, Err: syscall.ENOENT}
@@ -51,7 +51,7 @@ func look[T any](f files, op, name string, call func(fstest.MapFS, string) (T, e
 	return value, err
 }
 
-func (k *Kernel) picture() fstest.MapFS {
+func (k *Kernel) snapshot() fstest.MapFS {
 	sys := fstest.MapFS{"class/pwm": {Mode: fs.ModeDir | 0o755}}
 	link := func(name, target string) { sys[name] = &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(target)} }
 	show := func(name string, value any) { sys[name] = &fstest.MapFile{Mode: 0o644, Data: fmt.Appendln(nil, value)} }

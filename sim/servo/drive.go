@@ -33,7 +33,7 @@ func (s *Servo) Breachf(format string, args ...any) {
 // Wake powers a limp servo where it stands. It is about to rush to a signal;
 // one that will set off gently passes its own position.
 func (s *Servo) Wake(rushTo float64) {
-	s.group.noticeHand()
+	s.group.followPlacement()
 	// Nothing says how wide the jaws were left, and they have little to strike.
 	if jumpDeg := math.Abs(rushTo-s.shaft) / s.perDeg; jumpDeg > snapDeg && !s.claw {
 		s.Breachf("snapped %.1f° as it woke", jumpDeg)
@@ -48,14 +48,14 @@ func (s *Servo) Wake(rushTo float64) {
 // Steer gives a servo that is awake the signal to follow.
 func (s *Servo) Steer(signal float64) {
 	s.signal = signal
-	s.group.stir()
+	s.group.startTicks()
 }
 
 // Relax cuts the power.
 func (s *Servo) Relax() {
 	if s.on {
 		s.on, s.snapping = false, false
-		s.group.stir()
+		s.group.startTicks()
 	}
 }
 
@@ -65,8 +65,8 @@ func (s *Servo) Weaken(weak bool) { s.weak = weak }
 // SetFirmware has f called before each tick. Ticks go on while it reports that it is busy.
 func (s *Servo) SetFirmware(f func() (busy bool)) { s.firmware = f }
 
-// Stir starts the ticks, after a change that the firmware has to look at.
-func (s *Servo) Stir() { s.group.stir() }
+// StartTicks is called after a change that the firmware has to look at.
+func (s *Servo) StartTicks() { s.group.startTicks() }
 
 // Sensed is what a sensor on the shaft tells.
 type Sensed struct {
@@ -79,7 +79,7 @@ type Sensed struct {
 
 // Sense reads that sensor. It cannot see the backlash.
 func (s *Servo) Sense() Sensed {
-	s.group.noticeHand()
+	s.group.followPlacement()
 	low, high := s.endStops()
 	sensed := Sensed{Position: s.shaft, PerS: s.perS}
 	near := s.deadBand // The lag takes long to close the last of the gap.

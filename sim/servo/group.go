@@ -19,8 +19,8 @@ const Tick = time.Millisecond
 const (
 	// restDeg is how near its rest each joint must be for the stand to bear the arm.
 	restDeg = 8
-	// together is how close two wakings are if their currents add up: a frame, and a little.
-	together = 25 * time.Millisecond
+	// sameMoment is how close two wakings are if their currents add up: a frame, and a little.
+	sameMoment = 25 * time.Millisecond
 )
 
 // Group is all the servos of one machine.
@@ -69,9 +69,9 @@ func (g *Group) add(name string, table *configs.Servo, at float64) *Servo {
 	return s
 }
 
-// noticeHand catches up with a person who has placed the machine. Nothing
+// followPlacement catches up with a person who has placed the machine. Nothing
 // announces that, so it is as if they kept hold until the next signal or reading.
-func (g *Group) noticeHand() {
+func (g *Group) followPlacement() {
 	if g.placed == g.machine.Placed() {
 		return
 	}
@@ -81,10 +81,10 @@ func (g *Group) noticeHand() {
 			s.put(g.machine.Joints()[s.joint])
 		}
 	}
-	g.stir()
+	g.startTicks()
 }
 
-func (g *Group) stir() {
+func (g *Group) startTicks() {
 	if !g.ticking {
 		g.ticking = true
 		clock := g.machine.Clock()
@@ -93,11 +93,11 @@ func (g *Group) stir() {
 }
 
 func (g *Group) tick() {
-	g.noticeHand()
+	g.followPlacement()
 	g.ticking = false
 	for _, s := range g.servos {
 		if s.step() {
-			g.stir()
+			g.startTicks()
 		}
 	}
 }
@@ -118,7 +118,7 @@ func (g *Group) supported() bool {
 
 func (g *Group) noteWaking(s *Servo) {
 	now := g.machine.Clock().Now()
-	if g.lastWoken != nil && g.lastWoken != s && now-g.wokenAt < together {
+	if g.lastWoken != nil && g.lastWoken != s && now-g.wokenAt < sameMoment {
 		s.Breachf("woken at the same moment as %s", g.lastWoken.Name)
 	}
 	g.lastWoken, g.wokenAt = s, now

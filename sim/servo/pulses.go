@@ -27,18 +27,18 @@ func (s *Servo) Pulse(width, period time.Duration) {
 	s.Steer(us)
 }
 
-// Train is a timer that makes a servo's pulses. Of the widths that it is given
+// PulseTimer makes a servo's pulses. Of the widths that it is given
 // within a frame, the servo sees only the last, when the next frame starts.
-type Train struct {
+type PulseTimer struct {
 	servo       *Servo
 	next, going [2]time.Duration // width and period
 	waiting     bool
 	onFrame     func()
 }
 
-// NewTrain returns a timer whose line is low.
-func NewTrain(s *Servo) *Train {
-	t := &Train{servo: s}
+// NewPulseTimer returns a timer whose line is low.
+func NewPulseTimer(s *Servo) *PulseTimer {
+	t := &PulseTimer{servo: s}
 	t.onFrame = func() {
 		t.waiting = false
 		t.send()
@@ -47,7 +47,7 @@ func NewTrain(s *Servo) *Train {
 }
 
 // Set gives the width of the pulses to come. At 0 no more come.
-func (t *Train) Set(width, period time.Duration) {
+func (t *PulseTimer) Set(width, period time.Duration) {
 	t.next = [2]time.Duration{width, period}
 	if width == 0 {
 		t.send()
@@ -58,8 +58,8 @@ func (t *Train) Set(width, period time.Duration) {
 	}
 }
 
-func (t *Train) send() {
-	t.servo.group.noticeHand()
+func (t *PulseTimer) send() {
+	t.servo.group.followPlacement()
 	if t.going != t.next {
 		t.going = t.next
 		t.servo.Pulse(t.going[0], t.going[1])

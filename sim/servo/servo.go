@@ -45,22 +45,22 @@ func (s *Servo) Signal() float64 {
 
 // At is where the joint is, in its own unit. For a claw it is the width that the jaws are driven to.
 func (s *Servo) At() float64 {
-	s.group.noticeHand()
+	s.group.followPlacement()
 	return lookUp(s.signals, s.points, s.horn)
 }
 
 // Jam holds the shaft fast, or frees it.
 func (s *Servo) Jam(jammed bool) {
 	s.jammed = jammed
-	s.group.stir()
+	s.group.startTicks()
 }
 
 // Push moves the joint or the jaws by hand. Unlike placing the machine, it may strike something.
 func (s *Servo) Push(to float64) {
-	s.group.noticeHand()
+	s.group.followPlacement()
 	s.put(to)
 	s.moveMachine()
-	s.group.stir()
+	s.group.startTicks()
 }
 
 func (s *Servo) put(at float64) {

@@ -27,8 +27,8 @@ const (
 	header    = 0xFF
 	broadcast = 0xFE
 	maxPacket = 250
-	// patience is an estimate of how long a servo waits for the rest of a packet.
-	patience = 10 * time.Millisecond
+	// packetTimeout is an estimate of how long a servo waits for the rest of a packet.
+	packetTimeout = 10 * time.Millisecond
 )
 
 // Bus is the wire, and the adapter that joins it to the host.
@@ -46,9 +46,9 @@ type Bus struct {
 	breach func(text string)
 	servos []*Servo
 
-	packet, reply, rival []byte
-	heardAt, busyUntil   time.Duration
-	collided             bool
+	packet, reply, oneReply []byte
+	heardAt, busyUntil      time.Duration
+	collided                bool
 }
 
 // NewBus returns a bus with no servos on it. What the host hears goes through send.
@@ -80,7 +80,7 @@ func (b *Bus) Receive(value byte) {
 		b.collided = true
 		return
 	}
-	if now-b.heardAt > patience {
+	if now-b.heardAt > packetTimeout {
 		b.packet = b.packet[:0]
 	}
 	b.heardAt, b.collided = now, false
@@ -147,16 +147,16 @@ func (b *Bus) ask(id, instruction byte, params []byte) bool {
 		if !replies || id == broadcast && instruction != ping {
 			continue
 		}
-		b.rival = append(append(b.rival[:0], header, header, s.table[idAt], byte(len(data)+2), s.status()), data...)
-		b.rival = append(b.rival, checksum(b.rival[2:]))
+		b.oneReply = append(append(b.oneReply[:0], header, header, s.table[idAt], byte(len(data)+2), s.status()), data...)
+		b.oneReply = append(b.oneReply, checksum(b.oneReply[2:]))
 		if s.BadChecksums > 0 {
 			s.BadChecksums--
-			b.rival[len(b.rival)-1] ^= 0x55
+			b.oneReply[len(b.oneReply)-1] ^= 0x55
 		}
 		if len(b.reply) == 0 {
-			b.reply = append(b.reply, b.rival...)
+			b.reply = append(b.reply, b.oneReply...)
 		} else {
-			collide(b.reply, b.rival)
+			collide(b.reply, b.oneReply)
 		}
 	}
 	if len(b.reply) == 0 {
@@ -169,12 +169,12 @@ func (b *Bus) ask(id, instruction byte, params []byte) bool {
 
 // collide lays a second reply over the first. The line is low if either pulls
 // it low, and by the status byte their clocks have drifted a bit apart.
-func collide(reply, rival []byte) {
-	for i := range min(len(reply), len(rival)) {
+func collide(reply, second []byte) {
+	for i := range min(len(reply), len(second)) {
 		if i < 4 {
-			reply[i] &= rival[i]
+			reply[i] &= second[i]
 		} else {
-			reply[i] &= rival[i] << 1 // The start bit takes the place of the lowest.
+			reply[i] &= second[i] << 1 // The start bit takes the place of the lowest.
 		}
 	}
 }

@@ -73,32 +73,32 @@ func (s *Servo) Peek(address, length int) []byte {
 func (s *Servo) Store(address int, values ...byte) {
 	copy(s.eeprom[address:torqueAt:torqueAt][:len(values)], values)
 	copy(s.table[address:], values)
-	s.motor.Stir()
+	s.motor.StartTicks()
 }
 
 // SetVolts sets the supply, which starts at 12 V. Outside 4 to 14 V the status says so.
 func (s *Servo) SetVolts(volts float64) {
 	s.table[voltsAt] = byte(math.Round(10 * volts))
-	s.motor.Stir()
+	s.motor.StartTicks()
 }
 
 // SetCelsius sets the temperature, which starts at 30 °C. Above 70 °C the torque goes off.
 func (s *Servo) SetCelsius(celsius byte) {
 	s.table[celsiusAt] = celsius
-	s.motor.Stir()
+	s.motor.StartTicks()
 }
 
 // Raise holds these status bits set, until it is called with others. Overheating
 // and over-current switch the torque off, and overload cuts it to a fifth.
 func (s *Servo) Raise(bits byte) {
 	s.raised = bits
-	s.motor.Stir()
+	s.motor.StartTicks()
 }
 
-// Burden adds to the load on the motor, in thousandths of its full torque.
-func (s *Servo) Burden(thousandths int) {
+// SetExtraLoad adds to the load on the motor, in thousandths of its full torque.
+func (s *Servo) SetExtraLoad(thousandths int) {
 	s.extraLoad = float64(thousandths)
-	s.motor.Stir()
+	s.motor.StartTicks()
 }
 
 func (s *Servo) hears(id byte) bool {
@@ -159,7 +159,7 @@ func (s *Servo) write(address int, data []byte) {
 		s.motor.CheckRange(s.aim)
 	}
 	s.switchTorque()
-	s.motor.Stir()
+	s.motor.StartTicks()
 }
 
 func (s *Servo) offset() float64 { return s.table.signed(offsetAt, 11) }
