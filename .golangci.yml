@@ -84,7 +84,6 @@ linters:
             - hanoibot/driver$
             - hanoibot/driver/backend$
             - hanoibot/driver/host$
-            - hanoibot/driver/pintool$
             - hanoibot/driver/servo$
             - hanoibot/driver/tool$
             - hanoibot/sim$

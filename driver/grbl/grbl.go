@@ -70,13 +70,12 @@ func open(ctx context.Context, s *backend.Session, lines *link.Lines) (backend.B
 	rig, h := s.Rig, s.Host
 	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
 	m.caps, _ = capabilities(rig, h.Cores)
-	m.byteTime = link.ByteTime(1, rig.Driver.Baud)
 	m.writer.Joints, m.brakeTime = m.caps.Joints, m.settings.brakeTime(m.caps.Joints)
 	return m, m.connect(ctx)
 }
 
 func (m *Motion) connect(ctx context.Context) error {
-	if err := m.greet(ctx, m.rig.Driver.Baud); err != nil {
+	if err := m.greet(ctx); err != nil {
 		return err
 	}
 	if m.report.moving() && !m.report.is("Home") {

@@ -17,7 +17,7 @@ func openOutput(_ context.Context, s *backend.Session, output configs.Output) (t
 	if !ok {
 		return nil, backend.ErrNoBoard
 	}
-	return pin{m, output}, nil
+	return tool.OutputFunc(func(_ context.Context, on bool) error { return m.switchPin(output, on) }), nil
 }
 
 func switchLine(output configs.Output, on bool) (line string, lag time.Duration, err error) {
@@ -29,36 +29,31 @@ func switchLine(output configs.Output, on bool) (line string, lag time.Duration,
 	return lines[on], 0, nil
 }
 
-type pin struct {
-	*Motion
-	output configs.Output
-}
-
-// Set needs no wait of its own: GRBL answers after it has switched the pin.
-func (p pin) Set(_ context.Context, on bool) error {
-	if p.unreachable {
-		_ = p.lines.Print(softReset)
+// switchPin needs no wait of its own: GRBL answers after it has switched the pin.
+func (m *Motion) switchPin(output configs.Output, on bool) error {
+	if m.unreachable {
+		_ = m.lines.Print(softReset)
 		return errors.New("the tool may still be on, since the board does not answer; switch its supply off")
 	}
-	if p.needsReset {
+	if m.needsReset {
 		// A board in a hold or an alarm runs no line.
-		if err := p.restart(); err != nil {
+		if err := m.restart(); err != nil {
 			return err
 		}
 	}
-	if p.locked && !on {
+	if m.locked && !on {
 		return nil // Whatever locked the board switched its pins off.
 	}
-	line, _, err := switchLine(p.output, on)
+	line, _, err := switchLine(output, on)
 	if err != nil {
 		return err
 	}
 	// A cup has to be vented even on a board that has not been homed.
-	if err := p.unlock(); err != nil {
-		return p.fail(err)
+	if err := m.unlock(); err != nil {
+		return m.fail(err)
 	}
-	if _, err := p.command(line); err != nil {
-		return p.fail(err)
+	if _, err := m.command(line); err != nil {
+		return m.fail(err)
 	}
 	return nil
 }

@@ -50,16 +50,11 @@ func (m *Motion) Tripped(context.Context) ([]bool, error) {
 	if err := m.wake(); err != nil {
 		return nil, err
 	}
-	var line string
-	seen, err := m.reports, m.ask()
-	for err == nil && m.reports == seen {
-		line, err = m.watch(heartbeat)
-	}
-	if err != nil {
+	if _, err := m.status(); err != nil {
 		return nil, m.fail(err)
 	}
 	// The field is there only while some pin is active.
-	_, pins, _ := strings.Cut(line, "|Pn:")
+	_, pins, _ := strings.Cut(m.reportLine, "|Pn:")
 	pins, _, _ = strings.Cut(pins, "|")
 	var tripped []bool
 	for _, joint := range m.caps.Joints {

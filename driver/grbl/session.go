@@ -31,15 +31,15 @@ const (
 type session struct {
 	lines *link.Lines
 	clock driver.Clock
-	// byteTime is ten bits, and wireFreeAt is when the lines sent will all have left.
-	byteTime, wireFreeAt time.Duration
+	// wireFreeAt is when the lines sent will all have left.
+	wireFreeAt time.Duration
 
-	// unanswered holds the lines sent, oldest first, and answered counts the rest.
+	// unanswered holds the lines sent, oldest first.
 	unanswered []string
-	answered   int
-	// report is the latest of so many reports.
-	report  report
-	reports int
+	// report is the latest of so many reports, and reportLine its text.
+	report     report
+	reportLine string
+	reports    int
 	// owed says that a report has been asked for, first at owedSince and last
 	// at askedAt. Both are in the time that the link has listened.
 	owed               bool
@@ -48,7 +48,7 @@ type session struct {
 
 func (s *session) send(line string) error {
 	s.unanswered = append(s.unanswered, line)
-	s.wireFreeAt = max(s.wireFreeAt, s.clock.Now()) + time.Duration(len(line)+1)*s.byteTime
+	s.wireFreeAt = max(s.wireFreeAt, s.clock.Now()) + time.Duration(len(line)+1)*link.ByteTime(1, s.lines.Baud)
 	// A carriage return as well would be answered as a second line.
 	return s.lines.Print(line + "\n")
 }
@@ -76,7 +76,7 @@ func (s *session) listen() (string, error) {
 		return "", err
 	}
 	if r, ok := parseReport(line); ok {
-		s.report, s.reports, s.owed = r, s.reports+1, false
+		s.report, s.reportLine, s.reports, s.owed = r, line, s.reports+1, false
 		return line, nil
 	}
 	if code, ok := strings.CutPrefix(line, "ALARM:"); ok {
@@ -88,7 +88,7 @@ func (s *session) listen() (string, error) {
 	code, refused := strings.CutPrefix(line, "error:")
 	if (refused || line == "ok") && len(s.unanswered) > 0 {
 		sent := s.unanswered[0]
-		s.unanswered, s.answered = s.unanswered[1:], s.answered+1
+		s.unanswered = s.unanswered[1:]
 		if refused {
 			return line, refusalError(sent, code)
 		}
@@ -222,7 +222,7 @@ func (s *session) reset() error {
 
 // greet waits for a first status report. Opening the port restarts some boards
 // and not others, so a banner may or may not come first.
-func (s *session) greet(ctx context.Context, baud int) error {
+func (s *session) greet(ctx context.Context) error {
 	const (
 		interval = 250 * time.Millisecond
 		// After a limit alarm, and while it homes, GRBL answers nothing but a reset.
@@ -261,5 +261,5 @@ func (s *session) greet(ctx context.Context, baud int) error {
 			return fmt.Errorf("the firmware on %s is a GRBL from before 1.1; flash GRBL 1.1", s.lines.Name)
 		}
 	}
-	return s.lines.Stranger("GRBL", baud)
+	return s.lines.Stranger("GRBL")
 }

@@ -20,7 +20,7 @@ const spinFor = 150 * time.Microsecond
 // whoever calls Stop included.
 func NewClock(cores int) driver.Clock {
 	runtime.LockOSThread()
-	c := &clock{priority: newPriority(cores), start: time.Now(), sleeper: newSleeper()}
+	c := &clock{priority: newPriority(cores), start: time.Now(), sleep: newSleep()}
 	if cores > 1 {
 		c.spin = spinFor
 	}
@@ -30,7 +30,7 @@ func NewClock(cores int) driver.Clock {
 type clock struct {
 	start    time.Time
 	spin     time.Duration
-	sleeper  sleeper
+	sleep    func(now, until time.Duration)
 	priority *priority
 }
 
@@ -42,7 +42,7 @@ func (c *clock) SleepUntil(t time.Duration) {
 	c.priority.keep(now)
 	for ; now < t; now = c.Now() {
 		if wake := t - c.spin; now < wake {
-			c.sleeper.sleep(now, wake)
+			c.sleep(now, wake)
 		}
 	}
 }

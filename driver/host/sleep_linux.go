@@ -6,19 +6,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// sleeper sleeps in the kernel until an absolute time, so that a signal or a
-// late start does not lengthen the sleep.
-type sleeper struct {
-	// start is the kernel's monotonic time when the clock read 0.
-	start time.Duration
-}
-
-func newSleeper() sleeper { return sleeper{kernelTime(unix.CLOCK_MONOTONIC)} }
-
-// sleep may return early, as it does on a signal. The clock then calls it again.
-func (s sleeper) sleep(_, until time.Duration) {
-	deadline := unix.NsecToTimespec(int64(s.start + until))
-	_ = unix.ClockNanosleep(unix.CLOCK_MONOTONIC, unix.TIMER_ABSTIME, &deadline, nil)
+// newSleep returns a sleep for a clock that reads 0 now. It sleeps in the kernel
+// until an absolute time, so that a late start does not lengthen it. It may
+// return early, as it does on a signal, and the clock then calls it again.
+func newSleep() func(now, until time.Duration) {
+	start := kernelTime(unix.CLOCK_MONOTONIC)
+	return func(_, until time.Duration) {
+		deadline := unix.NsecToTimespec(int64(start + until))
+		_ = unix.ClockNanosleep(unix.CLOCK_MONOTONIC, unix.TIMER_ABSTIME, &deadline, nil)
+	}
 }
 
 func kernelTime(clock int32) time.Duration {

@@ -13,7 +13,6 @@ const LongestLine = 512
 // Lines reads a link as lines of text.
 type Lines struct {
 	*Link
-	buffer [256]byte
 	unread []byte
 	line   []byte
 	// heard and noise count all the bytes so far, and those that were not text.
@@ -38,11 +37,11 @@ func (l *Lines) Print(text string) error { return l.Send([]byte(text)) }
 // question mark, so that a line is safe to show.
 func (l *Lines) Next() (string, error) {
 	if len(l.unread) == 0 {
-		n, err := l.Read(l.buffer[:])
-		if err != nil {
+		var err error
+		if l.unread, err = l.Collect(nil); err != nil {
 			return "", err
 		}
-		l.unread, l.heard = l.buffer[:n], l.heard+n
+		l.heard += len(l.unread)
 	}
 	for len(l.unread) > 0 {
 		b := l.unread[0]
@@ -74,14 +73,14 @@ func (l *Lines) Heard() int { return l.heard }
 func (l *Lines) Pending(text string) bool { return bytes.Contains(l.line, []byte(text)) }
 
 // Stranger explains, from what was heard, why the firmware was not recognised.
-func (l *Lines) Stranger(firmware string, baud int) error {
+func (l *Lines) Stranger(firmware string) error {
 	switch {
 	case l.heard == 0:
 		return fmt.Errorf("nothing answers on %s; check that driver.port is the %s board, that the board has power, "+
-			"and that its baud rate is driver.baud, which is %d", l.Name, firmware, baud)
+			"and that its baud rate is driver.baud, which is %d", l.Name, firmware, l.Baud)
 	case l.last == "" || l.noise*5 > l.heard:
 		return fmt.Errorf("%s sends noise at %d baud, so the baud rate is likely wrong; "+
-			"set driver.baud to the firmware's, usually 115200 or 250000", l.Name, baud)
+			"set driver.baud to the firmware's, usually 115200 or 250000", l.Name, l.Baud)
 	}
 	return fmt.Errorf("the firmware on %s does not answer as %s does, and last said %.60q; check driver.port and driver.kind",
 		l.Name, firmware, l.last)

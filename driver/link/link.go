@@ -24,10 +24,12 @@ const longestRead = 10 * time.Millisecond
 
 // Link is an open serial port. After its first failure, or Close, it fails for good.
 type Link struct {
-	// Name is the port as the rig states it.
+	// Name and Baud are the port and its rate as the rig states them.
 	Name     string
+	Baud     int
 	port     serial.Port
 	clock    driver.Clock
+	chunk    [256]byte
 	listened time.Duration
 	err      error
 }
@@ -41,21 +43,21 @@ func Open(h host.Host, name string, baud int) (*Link, error) {
 	if err := port.SetReadTimeout(time.Millisecond); err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up %s: %w", name, err), port.Close())
 	}
-	return &Link{Name: name, port: port, clock: h.Clock}, nil
+	return &Link{Name: name, Baud: baud, port: port, clock: h.Clock}, nil
 }
 
-// Read returns what has arrived, which is nothing if a millisecond passes first.
-func (l *Link) Read(buffer []byte) (int, error) {
+// Collect appends what has arrived, which is nothing if a millisecond passes first.
+func (l *Link) Collect(in []byte) ([]byte, error) {
 	if l.err != nil {
-		return 0, l.err
+		return in, l.err
 	}
 	start := l.clock.Now()
-	n, err := l.port.Read(buffer)
+	n, err := l.port.Read(l.chunk[:])
 	l.listened += min(l.clock.Now()-start, longestRead)
 	if err != nil {
-		return 0, l.lose(err)
+		return in, l.lose(err)
 	}
-	return n, nil
+	return append(in, l.chunk[:n]...), nil
 }
 
 // Listened is the time that has been spent in reads, and is what a wait for a

@@ -1,14 +1,12 @@
 package maestro
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"hanoibot/configs"
 	"hanoibot/driver/backend"
 	"hanoibot/driver/servo"
-	"hanoibot/driver/tool"
 )
 
 // Keys is the back end's own part of [driver].
@@ -32,41 +30,18 @@ var Backend = servo.Backend(backend.Backend{
 		}},
 		Servos: &configs.ServoRules{
 			Claim: func(w *configs.Wiring, s configs.RigServo) { claim(w, s.Key, s.Channel) },
-			Step:  func(*configs.Driver) float64 { return StepUS },
+			Step:  func(*configs.Driver) float64 { return stepUS },
 		},
 	},
-	OpenOutput: func(ctx context.Context, s *backend.Session, o configs.Output) (tool.Output, error) {
-		board, err := shared(ctx, s)
-		if err != nil {
-			return nil, err
-		}
-		set := tool.OutputFunc(func(ctx context.Context, on bool) error { return board.Switch(ctx, o.Channel, on) })
-		return set, set(context.WithoutCancel(ctx), false)
-	},
+	OpenOutput: openOutput,
 	Carrier: &backend.Carrier{
-		Open: func(ctx context.Context, s *backend.Session, servos []backend.Servo) (backend.Bank, error) {
-			board, err := shared(ctx, s)
-			if err != nil {
-				return nil, err
-			}
-			return board.Servos(servo.Channels(servos))
-		},
-		CheckSettings: func(ctx context.Context, s *backend.Session) error {
-			board, err := shared(ctx, s)
-			if err != nil {
-				return err
-			}
-			return board.CheckChannels(configs.Own[Keys](s.Rig.Driver).Channels)
-		},
-		SendTime:  func(d *configs.Driver, channels []int) time.Duration { return WireTime(len(channels), d.Baud) },
-		Staggered: true,
+		Open:          openBank,
+		CheckSettings: checkChannels,
+		SendTime:      func(d *configs.Driver, channels []int) time.Duration { return wireTime(len(channels), d.Baud) },
+		Staggered:     true,
 	},
 	Starter: backend.Starter{Grip: `kind = "maestro", channel = 3`, Vent: `kind = "maestro", channel = 4`},
 })
-
-func shared(ctx context.Context, s *backend.Session) (*Board, error) {
-	return backend.Share(s, func() (*Board, error) { return Open(ctx, s.Host, s.Rig.Driver.Port, s.Rig.Driver.Baud) })
-}
 
 func claim(w *configs.Wiring, key string, channel int) {
 	key += ".channel"

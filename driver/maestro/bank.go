@@ -6,6 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"hanoibot/configs"
+	"hanoibot/driver/backend"
+	"hanoibot/driver/servo"
+	"hanoibot/driver/tool"
+
 	"hanoibot/driver"
 )
 
@@ -18,34 +23,38 @@ const (
 	mostInput = 1023
 )
 
-// Bank is some servos on a board. Their steps are its targets.
-type Bank struct {
-	board    *Board
+// bank is some servos on a board. Their steps are its targets.
+type bank struct {
+	board    *board
 	channels []int
 	// recent holds each servo's last targets, newest first. Until the board's
 	// next update, its position may be any of them.
 	recent [][3]int
 }
 
-// Servos takes some channels, and stops their pulses.
-func (b *Board) Servos(channels []int) (*Bank, error) {
-	bank := &Bank{board: b, channels: channels, recent: make([][3]int, len(channels))}
-	return bank, bank.Off()
+// openBank takes the servos' channels, and stops their pulses.
+func openBank(ctx context.Context, s *backend.Session, servos []backend.Servo) (backend.Bank, error) {
+	board, err := openBoard(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	b := &bank{board: board, channels: servo.Channels(servos), recent: make([][3]int, len(servos))}
+	return b, b.Off()
 }
 
 // Wake starts one servo's pulses. It clears the board's own limits of speed and
 // acceleration, which would bend the path, and which a reset brings back.
-func (b *Bank) Wake(servo, target int) (time.Duration, error) {
+func (b *bank) Wake(servo, target int) (time.Duration, error) {
 	channel := b.channels[servo]
 	b.recent[servo] = [3]int{target, target, target}
 	out := appendCommand(nil, setSpeed, channel, 0)
 	out = appendCommand(out, setAccel, channel, 0)
-	return 0, b.board.link.Send(appendCommand(out, setTarget, channel, target))
+	return 0, b.board.Send(appendCommand(out, setTarget, channel, target))
 }
 
 // Send sets every servo's target in one write, and on a Mini those of adjacent channels in one command.
-func (b *Bank) Send(targets []int) error {
-	out := b.board.out[:0]
+func (b *bank) Send(targets []int) error {
+	var out []byte
 	for first := 0; first < len(targets); {
 		count := 1
 		for b.board.mini && first+count < len(targets) && b.channels[first+count] == b.channels[first]+count {
@@ -61,12 +70,11 @@ func (b *Bank) Send(targets []int) error {
 			b.recent[first] = [3]int{targets[first], b.recent[first][0], b.recent[first][1]}
 		}
 	}
-	b.board.out = out
-	return b.board.link.Send(out)
+	return b.board.Send(out)
 }
 
 // Check fails if the board has had an error, or sends other pulses than it was asked to.
-func (b *Bank) Check() error {
+func (b *bank) Check() error {
 	return b.board.confirm(b.channels, func(positions []int) error {
 		for servo, position := range positions {
 			if recent := b.recent[servo]; recent[0] != off && !slices.Contains(recent[:], position) {
@@ -84,11 +92,11 @@ func mismatch(channel, target, position int) error {
 	}
 	return fmt.Errorf("the Maestro sends %g µs on channel %d and not %g; a target was garbled on the cable, or its own limits are too narrow, "+
 		"so set that channel's Min and Max in the Maestro Control Center to multiples of 16 µs that take in the servo's safe_us",
-		float64(position)*StepUS, channel, float64(target)*StepUS)
+		float64(position)*stepUS, channel, float64(target)*stepUS)
 }
 
 // Off stops the pulses. An error that the board had earlier no longer matters, and is cleared.
-func (b *Bank) Off() error {
+func (b *bank) Off() error {
 	if err := b.Send(make([]int, len(b.channels))); err != nil {
 		return err
 	}
@@ -97,15 +105,24 @@ func (b *Bank) Off() error {
 }
 
 // Close stops the pulses, which would outlive the program.
-func (b *Bank) Close() error { return b.Off() }
+func (b *bank) Close() error { return b.Off() }
 
-// Switch sets a channel that is set up as a digital output, as a tool's output does.
-func (b *Board) Switch(ctx context.Context, channel int, on bool) error {
+// openOutput returns a channel that is set up as a digital output, switched off.
+func openOutput(ctx context.Context, s *backend.Session, o configs.Output) (tool.Output, error) {
+	b, err := openBoard(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	set := tool.OutputFunc(func(ctx context.Context, on bool) error { return b.setOutput(ctx, o.Channel, on) })
+	return set, set(context.WithoutCancel(ctx), false)
+}
+
+func (b *board) setOutput(ctx context.Context, channel int, on bool) error {
 	target := off
 	if on {
 		target = high
 	}
-	if err := b.link.Send(appendCommand(nil, setTarget, channel, target)); err != nil {
+	if err := b.Send(appendCommand(nil, setTarget, channel, target)); err != nil {
 		return err
 	}
 	err := b.confirm([]int{channel}, func(positions []int) error {

@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"time"
 
+	"hanoibot/configs"
+	"hanoibot/driver/backend"
+
 	"hanoibot/driver"
-	"hanoibot/driver/host"
 	"hanoibot/driver/link"
 )
 
@@ -26,36 +28,38 @@ const (
 
 var errSilent = errors.New("it does not answer")
 
-// Board is an open Maestro.
-type Board struct {
-	link *link.Link
-	baud int
+// board is an open Maestro.
+type board struct {
+	*link.Link
 	mini bool
 
-	out, in []byte
-	report  report
+	// in is the last reply as it came, and report what it said.
+	in     []byte
+	report report
 	// asking is true between a request and its reply, and after a panic there.
 	asking bool
 }
 
-// Open finds a Maestro, and clears its old errors.
-func Open(ctx context.Context, h host.Host, port string, baud int) (*Board, error) {
-	l, err := link.Open(h, port, baud)
-	if err != nil {
-		return nil, err
-	}
-	b := &Board{link: l, baud: baud}
-	if err := b.greet(ctx); err != nil {
-		return nil, errors.Join(err, l.Close())
-	}
-	return b, nil
+// openBoard finds the session's Maestro when it is first needed, and clears its old errors.
+func openBoard(ctx context.Context, s *backend.Session) (*board, error) {
+	return backend.Share(s, func() (*board, error) {
+		l, err := link.Open(s.Host, s.Rig.Driver.Port, s.Rig.Driver.Baud)
+		if err != nil {
+			return nil, err
+		}
+		b := &board{Link: l}
+		if err := b.greet(ctx); err != nil {
+			return nil, errors.Join(err, l.Close())
+		}
+		return b, nil
+	})
 }
 
-func (b *Board) greet(ctx context.Context) error {
-	if err := b.link.Send(baudCue); err != nil {
+func (b *board) greet(ctx context.Context) error {
+	if err := b.Send(baudCue); err != nil {
 		return err
 	}
-	if err := b.discard(patience + link.ByteTime(len(baudCue)+2, b.baud)); err != nil {
+	if err := b.discard(patience + link.ByteTime(len(baudCue)+2, b.Baud)); err != nil {
 		return err
 	}
 	if ctx.Err() != nil {
@@ -65,18 +69,23 @@ func (b *Board) greet(ctx context.Context) error {
 	switch {
 	case errors.Is(err, errSilent):
 		return fmt.Errorf("no Maestro answers on %s; in its factory mode it ignores USB, so choose \"USB Dual Port\" without CRC "+
-			"in the Maestro Control Center, and make driver.port its Command Port and not its TTL Port", b.link.Name)
+			"in the Maestro Control Center, and make driver.port its Command Port and not its TTL Port", b.Name)
 	case errors.Is(err, errGarbled):
-		return fmt.Errorf("what answers on %s is not a Maestro; make driver.port its Command Port, and check driver.baud", b.link.Name)
+		return fmt.Errorf("what answers on %s is not a Maestro; make driver.port its Command Port, and check driver.baud", b.Name)
 	}
 	return err
 }
 
-// CheckChannels fails unless the board has so many channels. Until it has
-// passed, the board is sent only what the smallest model understands.
-func (b *Board) CheckChannels(channels int) error {
+// checkChannels fails unless the board has as many channels as the rig says. Until
+// it has passed, the board is sent only what the smallest model understands.
+func checkChannels(ctx context.Context, s *backend.Session) error {
+	b, err := openBoard(ctx, s)
+	if err != nil {
+		return err
+	}
+	channels := configs.Own[Keys](s.Rig.Driver).Channels
 	first, last := []int{0}, []int{channels - 1}
-	err := b.read(last)
+	err = b.read(last)
 	if err == nil {
 		b.mini = channels > microChannels
 		return nil
@@ -92,26 +101,23 @@ func (b *Board) CheckChannels(channels int) error {
 	return fmt.Errorf("the Maestro does not give the position of channel %d; correct driver.channels, which is %d", channels-1, channels)
 }
 
-// Close closes the port.
-func (b *Board) Close() error { return b.link.Close() }
-
 // read fills in the report, and fails if the board has had an error.
-func (b *Board) read(channels []int) error {
+func (b *board) read(channels []int) error {
 	if err := b.ask(channels); err != nil {
 		return b.explain(err)
 	}
 	return b.report.err()
 }
 
-func (b *Board) explain(err error) error {
+func (b *board) explain(err error) error {
 	if err == nil || errors.Is(err, link.ErrGone) {
 		return err
 	}
-	return fmt.Errorf("the Maestro on %s is lost, as %w; check its cable and its supply", b.link.Name, err)
+	return fmt.Errorf("the Maestro on %s is lost, as %w; check its cable and its supply", b.Name, err)
 }
 
 // ask tries twice, since one byte lost on the wire spoils a reply.
-func (b *Board) ask(channels []int) error {
+func (b *board) ask(channels []int) error {
 	if b.asking {
 		// Replies have no framing, so the rest of the last would be read as this one.
 		if err := b.discard(patience); err != nil {
@@ -138,22 +144,21 @@ func (b *Board) ask(channels []int) error {
 	return err
 }
 
-func (b *Board) askOnce(channels []int) error {
-	b.out, b.in = b.out[:0], b.in[:0]
+func (b *board) askOnce(channels []int) error {
+	b.in = nil
+	var out []byte
 	for _, channel := range channels {
-		b.out = append(b.out, getPosition, byte(channel))
+		out = append(out, getPosition, byte(channel))
 	}
-	if err := b.link.Send(append(b.out, getErrors)); err != nil {
+	if err := b.Send(append(out, getErrors)); err != nil {
 		return err
 	}
-	var chunk [64]byte
-	end := b.link.Listened() + patience + 2*WireTime(len(channels), b.baud)
-	for len(b.in) < 2*len(channels)+2 && b.link.Listened() < end {
-		n, err := b.link.Read(chunk[:])
-		if err != nil {
+	end := b.Listened() + patience + 2*wireTime(len(channels), b.Baud)
+	for len(b.in) < 2*len(channels)+2 && b.Listened() < end {
+		var err error
+		if b.in, err = b.Collect(b.in); err != nil {
 			return err
 		}
-		b.in = append(b.in, chunk[:n]...)
 	}
 	if len(b.in) == 0 {
 		return errSilent
@@ -161,10 +166,9 @@ func (b *Board) askOnce(channels []int) error {
 	return b.report.parse(b.in, len(channels))
 }
 
-func (b *Board) discard(d time.Duration) error {
-	var chunk [64]byte
-	for end := b.link.Listened() + d; b.link.Listened() < end; {
-		if _, err := b.link.Read(chunk[:]); err != nil {
+func (b *board) discard(d time.Duration) error {
+	for end := b.Listened() + d; b.Listened() < end; {
+		if _, err := b.Collect(nil); err != nil {
 			return err
 		}
 	}
@@ -172,7 +176,7 @@ func (b *Board) discard(d time.Duration) error {
 }
 
 // confirm reads the channels, and once more after the board's next update if they are not as expected.
-func (b *Board) confirm(channels []int, expected func(positions []int) error) error {
+func (b *board) confirm(channels []int, expected func(positions []int) error) error {
 	if err := b.read(channels); err != nil || expected(b.report.positions) == nil {
 		return err
 	}

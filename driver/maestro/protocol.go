@@ -9,8 +9,8 @@ import (
 	"hanoibot/driver/link"
 )
 
-// StepUS is the unit of a target.
-const StepUS = 0.25
+// stepUS is the unit of a target.
+const stepUS = 0.25
 
 // The commands of the compact protocol.
 const (
@@ -26,8 +26,8 @@ const (
 // UART finds the baud rate from its first byte.
 var baudCue = []byte{0xAA, 12, getErrors &^ 0x80}
 
-// WireTime is how long it takes to send so many servos their targets and read them back.
-func WireTime(servos, baud int) time.Duration { return link.ByteTime(6*servos+3, baud) }
+// wireTime is how long it takes to send so many servos their targets and read them back.
+func wireTime(servos, baud int) time.Duration { return link.ByteTime(6*servos+3, baud) }
 
 func appendCommand(bytes []byte, command byte, channel, value int) []byte {
 	return appendValue(append(bytes, command, byte(channel)), value)

@@ -74,13 +74,14 @@ func checkClearSpot(w *configs.Wiring) {
 	}
 }
 
-func axes(rig *configs.Rig) []driver.Joint {
-	joints, _ := dialect.Joints(rig, "z")
-	return joints
+// newWriter takes z to be driven by a screw. The notes say where and why a joint is slower than the rig states.
+func newWriter(rig *configs.Rig) (_ dialect.Writer, notes []string) {
+	joints, notes := dialect.Joints(rig, "z")
+	return dialect.Writer{Joints: joints, SkipsShortMoves: true}, notes
 }
 
 func firmware(rig *configs.Rig) gcode.Firmware {
-	writer := dialect.Writer{Joints: axes(rig), SkipsShortMoves: true}
+	writer, _ := newWriter(rig)
 	return gcode.Firmware{Writer: writer, Switch: switchLine, Arrive: "M400", End: "M84", DwellMS: 1, Home: func(f *gcode.File, home driver.Joints) {
 		liftMM := blindLiftMM(rig)
 		f.Comments("For Marlin. It assumes:",
@@ -90,7 +91,7 @@ func firmware(rig *configs.Rig) gcode.Firmware {
 		f.Lines(sessionLines(writer)...)
 		f.ToolOff()
 		down, up := homingSteps(writer, home)
-		for _, step := range slices.Concat(nudgeSteps(writer.Joints[len(writer.Joints)-1], liftMM), down, up) {
+		for _, step := range slices.Concat(raiseSteps(writer.Joints[len(writer.Joints)-1], liftMM), down, up) {
 			f.Lines(step.Line)
 		}
 	}}

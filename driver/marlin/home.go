@@ -24,7 +24,7 @@ func (m *Motion) Home(ctx context.Context) error {
 	// A reset since the last command is what homing cures.
 	if err := m.settle(context.WithoutCancel(ctx), 0); m.fault != nil || err != nil {
 		m.certainty = driver.Unknown
-		if err := m.greet(ctx, bootLimit, m.rig.Driver.Baud); err != nil {
+		if err := m.greet(ctx, bootLimit); err != nil {
 			return m.fail(err)
 		}
 		m.fault, m.unreachable = nil, false
@@ -46,7 +46,7 @@ func (m *Motion) home(ctx context.Context, liftMM float64) error {
 		}
 	}
 	if liftMM > 0 {
-		if err := m.run(ctx, nudgeSteps(m.caps.Joints[len(m.caps.Joints)-1], liftMM)); err != nil {
+		if err := m.run(ctx, raiseSteps(m.caps.Joints[len(m.caps.Joints)-1], liftMM)); err != nil {
 			return err
 		}
 	}
@@ -90,14 +90,19 @@ func (m *Motion) proveSwitchOpens(ctx context.Context, joint driver.Joint) error
 		if err != nil && !errors.Is(err, errUnknown) {
 			return err
 		}
-		if !slices.ContainsFunc(said, func(r reply) bool { return r.text == joint.Name+"_min: TRIGGERED" }) {
+		if !switchIs(said, joint, "TRIGGERED") {
 			return nil
 		}
 		if backedMM >= mostMM {
 			return fmt.Errorf("the homing switch of %s did not open when the axis backed off; check the switch, its plug and the motor's direction", joint.Name)
 		}
-		if err := m.run(ctx, nudgeSteps(joint, backOffMM)); err != nil {
+		if err := m.run(ctx, raiseSteps(joint, backOffMM)); err != nil {
 			return err
 		}
 	}
+}
+
+// switchIs reports whether an answer to M119 gives a joint's homing switch that state.
+func switchIs(said []reply, joint driver.Joint, state string) bool {
+	return slices.ContainsFunc(said, func(r reply) bool { return r.text == joint.Name+"_min: "+state })
 }

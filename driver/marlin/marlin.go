@@ -27,8 +27,7 @@ const bootLimit = 8 * time.Second
 // clear spot, just above the set, since a printer's lift is slow. The notes say
 // where and why it is slower than the rig states.
 func capabilities(rig *configs.Rig, _ int) (caps driver.Capabilities, notes []string) {
-	var writer dialect.Writer
-	writer.Joints, notes = dialect.Joints(rig, "z")
+	writer, notes := newWriter(rig)
 	spot, heightMM := configs.Own[Keys](rig.Driver).ClearSpotMM, min(math.Ceil(rig.ClearHeightMM())+1, rig.Machine.Z.MaxMM)
 	return driver.Capabilities{Joints: writer.Joints, Home: writer.FromAxes([3]float64{spot[0], spot[1], heightMM}), HomesAlone: true}, notes
 }
@@ -58,8 +57,8 @@ func open(ctx context.Context, s *backend.Session, lines *link.Lines) (_ backend
 	rig, h := s.Rig, s.Host
 	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
 	m.caps, _ = capabilities(rig, h.Cores)
-	m.writer = dialect.Writer{Joints: m.caps.Joints, SkipsShortMoves: true}
-	if err = m.greet(ctx, bootLimit, rig.Driver.Baud); err == nil {
+	m.writer, _ = newWriter(rig)
+	if err = m.greet(ctx, bootLimit); err == nil {
 		m.settings, err = m.readSettings(ctx)
 	}
 	return m, err
@@ -67,7 +66,7 @@ func open(ctx context.Context, s *backend.Session, lines *link.Lines) (_ backend
 
 // CheckSettings refuses limits that are lower than the rig's. The board's outputs work either way.
 func (m *Motion) CheckSettings() error {
-	unstated, err := m.settings.compare(m.rig)
+	unstated, err := m.settings.compare(m.rig, m.caps.Joints)
 	if err != nil {
 		return err
 	}
@@ -186,7 +185,7 @@ func (m *Motion) reopen() error {
 func (m *Motion) reachable() bool {
 	if m.fault != nil && !m.unreachable {
 		// A quick stop may keep the board from answering for a second.
-		if m.unreachable = m.greet(context.Background(), patience, m.rig.Driver.Baud) != nil; !m.unreachable {
+		if m.unreachable = m.greet(context.Background(), patience) != nil; !m.unreachable {
 			m.fault = nil
 		}
 	}

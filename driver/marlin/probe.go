@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"hanoibot/configs"
@@ -52,10 +51,7 @@ func (m *Motion) Tripped(ctx context.Context) ([]bool, error) {
 		if joint.Name == "z" && m.settings.hasProbe {
 			continue
 		}
-		is := func(state string) bool {
-			return slices.ContainsFunc(said, func(r reply) bool { return r.text == joint.Name+"_min: "+state })
-		}
-		if tripped[j] = is("TRIGGERED"); !tripped[j] && !is("open") {
+		if tripped[j] = switchIs(said, joint, "TRIGGERED"); !tripped[j] && !switchIs(said, joint, "open") {
 			return nil, fmt.Errorf("M119 lists no %s_min; the printer has to home each axis at its lower end", joint.Name)
 		}
 	}
@@ -66,12 +62,6 @@ func (m *Motion) Tripped(ctx context.Context) ([]bool, error) {
 func (m *Motion) Nudge(ctx context.Context, joint int, distanceMM, speedMMPerS float64) error {
 	m.certainty = driver.Unknown
 	takes := time.Duration((math.Abs(distanceMM)/speedMMPerS + 5) * float64(time.Second))
-	steps := []step{
-		{Line: "M220 S100"},
-		{Line: "G91"},
-		{Line: "G1 " + dialect.Letter(m.caps.Joints[joint]) + dialect.Number(distanceMM) + " " + dialect.Feed(60*speedMMPerS)},
-		{Line: "G90"},
-		{Line: "M400", Takes: takes},
-	}
+	steps := append([]step{{Line: "M220 S100"}}, relativeSteps(m.caps.Joints[joint], distanceMM, speedMMPerS, takes)...)
 	return m.guard(func() error { return m.run(ctx, steps) })
 }

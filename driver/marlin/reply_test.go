@@ -62,7 +62,8 @@ func TestSettingsThatNoEmulatedBuildLists(t *testing.T) {
 		configs.Own[Keys](rig.Driver).ClearSpotMM = tc.spotMM
 		s := settings{of: map[string]words{}}
 		s.take(tc.lines)
-		if _, err := s.compare(rig); (err == nil) != (tc.want == "") || err != nil && !strings.Contains(err.Error(), tc.want) {
+		writer, _ := newWriter(rig)
+		if _, err := s.compare(rig, writer.Joints); (err == nil) != (tc.want == "") || err != nil && !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%s: error = %v, want %q", tc.lines, err, tc.want)
 		}
 	}

@@ -83,7 +83,7 @@ func (s *session) settle(ctx context.Context, quiet time.Duration) error {
 
 // greet sets the line number. Opening the port restarts some boards and not
 // others, so it asks until it is answered, and does not wait for a banner.
-func (s *session) greet(ctx context.Context, limit time.Duration, baud int) error {
+func (s *session) greet(ctx context.Context, limit time.Duration) error {
 	const interval, longestBusy = 500 * time.Millisecond, 3 * time.Minute
 	s.beats = false
 	rejected, latest := false, s.clock.Now()+longestBusy
@@ -119,7 +119,7 @@ func (s *session) greet(ctx context.Context, limit time.Duration, baud int) erro
 			return err
 		}
 	}
-	return s.lines.Stranger("Marlin", baud)
+	return s.lines.Stranger("Marlin")
 }
 
 // do runs a command that the board may rightly take so long over, and returns

@@ -60,12 +60,12 @@ func (m *Motion) readSettings(ctx context.Context) (*settings, error) {
 
 // compare refuses a board that would silently slow or shorten the rig's moves,
 // and names the limits that the board did not give.
-func (s *settings) compare(rig *configs.Rig) (unstated []string, err error) {
+func (s *settings) compare(rig *configs.Rig, joints []driver.Joint) (unstated []string, err error) {
 	if s.firmware != "" && !strings.Contains(strings.ToLower(s.firmware), "marlin") {
 		return nil, fmt.Errorf("the firmware is %.40q, not Marlin; check driver.port, or flash Marlin", s.firmware)
 	}
 	var faults []error
-	for _, joint := range axes(rig) {
+	for _, joint := range joints {
 		letter := dialect.Letter(joint)
 		for _, limit := range []struct {
 			command string
@@ -88,17 +88,17 @@ func (s *settings) compare(rig *configs.Rig) (unstated []string, err error) {
 			}
 		}
 	}
-	return unstated, errors.Join(append(faults, s.checkProbe(rig))...)
+	return unstated, errors.Join(append(faults, s.checkProbe(rig, joints))...)
 }
 
 // checkProbe guards against Z_SAFE_HOMING, which no query reveals. Builds with
 // a probe nearly always have it, and then G28 Z takes the probe to the bed's middle.
-func (s *settings) checkProbe(rig *configs.Rig) error {
+func (s *settings) checkProbe(rig *configs.Rig, joints []driver.Joint) error {
 	if !s.hasProbe {
 		return nil
 	}
 	var middle [2]float64
-	for _, joint := range axes(rig) {
+	for _, joint := range joints {
 		if axis, letter := dialect.Axis(joint), dialect.Letter(joint)[0]; axis < 2 {
 			size, stated := s.of["Max"][letter]
 			if !stated {

@@ -40,12 +40,14 @@ func over(joint driver.Joint, mm, mmPerS float64) time.Duration {
 	return time.Duration((mm/min(mmPerS, joint.SpeedPerS) + 5) * float64(time.Second))
 }
 
-// nudgeSteps returns the lines that move a joint up by a distance, from wherever it is.
-func nudgeSteps(joint driver.Joint, mm float64) []step {
-	return []step{
-		{Line: "G91"}, {Line: "G1 " + dialect.Letter(joint) + dialect.Number(mm) + " " + dialect.Feed(60*joint.SpeedPerS)}, {Line: "G90"},
-		{"M400", over(joint, mm, liftMMPerS)},
-	}
+// relativeSteps returns the lines that move a joint by a distance, from wherever it is.
+func relativeSteps(joint driver.Joint, mm, mmPerS float64, takes time.Duration) []step {
+	return []step{{Line: "G91"}, {Line: "G1 " + dialect.Letter(joint) + dialect.Number(mm) + " " + dialect.Feed(60*mmPerS)}, {Line: "G90"}, {"M400", takes}}
+}
+
+// raiseSteps moves a joint up at its top speed.
+func raiseSteps(joint driver.Joint, mm float64) []step {
+	return relativeSteps(joint, mm, joint.SpeedPerS, over(joint, mm, liftMMPerS))
 }
 
 // homingSteps returns the lines that home a printer whose tool is above the

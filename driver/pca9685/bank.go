@@ -3,6 +3,7 @@ package pca9685
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"periph.io/x/conn/v3/gpio"
@@ -15,7 +16,6 @@ type bank struct {
 	host     host.Host
 	chip     *Chip
 	channels []int
-	duties   []Duty
 	// oe is nil unless it is wired, and is this bank's to switch.
 	oe gpio.PinOut
 
@@ -26,7 +26,7 @@ type bank struct {
 
 // newBank enables the outputs of a chip whose channels are off.
 func newBank(h host.Host, chip *Chip, channels []int, oePin *int) (*bank, error) {
-	b := &bank{host: h, chip: chip, channels: channels, duties: make([]Duty, len(channels))}
+	b := &bank{host: h, chip: chip, channels: channels}
 	if oePin == nil {
 		return b, nil
 	}
@@ -62,18 +62,18 @@ func (b *bank) restart() error {
 
 // Send changes all the servos' pulses in one write.
 func (b *bank) Send(counts []int) error {
-	for i, count := range counts {
-		b.duties[i] = Duty(count)
+	duties := b.chip.duties
+	for servo, count := range counts {
+		duties[b.channels[servo]] = Duty(count)
 	}
-	return b.chip.SetEach(b.channels, b.duties)
+	// The channels that lie between theirs are written too, with the duties that they have.
+	first := slices.Min(b.channels)
+	return b.chip.Set(first, duties[first:slices.Max(b.channels)+1]...)
 }
 
 // Check fails if the chip has been reset, whichever of its users found that out.
 func (b *bank) Check() error {
-	err := b.chip.Check()
-	if err == nil && b.chip.Resets() != b.resets {
-		err = fmt.Errorf("%v %w", b.chip, ErrReset)
-	}
+	err := b.chip.CheckSince(b.resets)
 	if errors.Is(err, ErrReset) {
 		b.awake = false
 		return fmt.Errorf("%w; this is a brown-out if the servos share that supply, so give them their own", err)
@@ -84,11 +84,10 @@ func (b *bank) Check() error {
 // Off returns once the last pulse is over.
 func (b *bank) Off() error {
 	b.awake = false
-	clear(b.duties)
 	if err := b.restart(); err != nil {
 		return err
 	}
-	err := b.chip.SetEach(b.channels, b.duties)
+	err := b.Send(make([]int, len(b.channels)))
 	b.host.Clock.SleepUntil(b.host.Clock.Now() + b.chip.Latency())
 	return err
 }

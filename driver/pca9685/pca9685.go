@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"periph.io/x/conn/v3/i2c"
@@ -162,17 +161,6 @@ func (c *Chip) Set(first int, duties ...Duty) error {
 	return c.transfer(write, nil)
 }
 
-// SetEach is [Chip.Set] for channels in any order. Those that lie between them
-// are written too, with the duties that they have.
-func (c *Chip) SetEach(numbers []int, duties []Duty) error {
-	all := c.duties
-	for i, number := range numbers {
-		all[number] = duties[i]
-	}
-	first := slices.Min(numbers)
-	return c.Set(first, all[first:slices.Max(numbers)+1]...)
-}
-
 // Latency is the longest that a channel takes to follow [Chip.Set]: one period
 // of the slowest oscillator.
 func (c *Chip) Latency() time.Duration {
@@ -189,8 +177,15 @@ func (c *Chip) Check() error {
 	return errors.Join(fmt.Errorf("%v %w", c, ErrReset), c.start())
 }
 
-// Resets counts those that Check has found, so that each of several users of a
-// chip can learn of one.
+// CheckSince is [Chip.Check], and also fails for a reset that another user of the chip was the first to find.
+func (c *Chip) CheckSince(resets int) error {
+	if err := c.Check(); err != nil || c.resets == resets {
+		return err
+	}
+	return fmt.Errorf("%v %w", c, ErrReset)
+}
+
+// Resets counts those that Check has found, for [Chip.CheckSince].
 func (c *Chip) Resets() int { return c.resets }
 
 // Close switches every channel off. They would otherwise outlive the program.

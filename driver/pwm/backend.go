@@ -1,12 +1,10 @@
 package pwm
 
 import (
-	"context"
 	"fmt"
 
 	"hanoibot/configs"
 	"hanoibot/driver/backend"
-	"hanoibot/driver/host"
 	"hanoibot/driver/servo"
 )
 
@@ -16,21 +14,15 @@ const kind = "pwm"
 var Backend = servo.Backend(backend.Backend{
 	Rules: configs.Rules{
 		Name: kind, Takes: append([]string{"pin"}, servo.PulseKeys...), Portable: true, Wires: wires,
-		Servos: &configs.ServoRules{Claim: claim, Step: func(*configs.Driver) float64 { return StepUS }},
+		Servos: &configs.ServoRules{Claim: claim, Step: func(*configs.Driver) float64 { return stepUS }},
 	},
 	Carrier: &backend.Carrier{
-		Open: func(ctx context.Context, s *backend.Session, servos []backend.Servo) (backend.Bank, error) {
-			var pins []int
-			for _, one := range servos {
-				pins = append(pins, one.Pin)
-			}
-			return Open(ctx, s.Host, pins)
-		},
+		Open:      openBank,
 		Staggered: true,
 		Socket:    func(s *configs.Servo) (string, int) { return "pin", s.Pin },
 		IfStill:   ", and that the overlay routes PWM to that pin",
 	},
-	Doctor:  backend.Doctor{CheckHost: func(ports host.Ports) (string, string, error) { return "PWM", "the overlay is loaded", Check(ports) }},
+	Doctor:  backend.Doctor{CheckHost: checkHost},
 	Starter: backend.Starter{Claw: "kind = \"pca9685\" # The joints have both of the Pi's PWM channels.\nchannel = 0"},
 })
 

@@ -42,11 +42,11 @@ func findChip(files fs.FS) (chip string, channels map[int]int, err error) {
 		"for GPIO18 and 19, or dtoverlay=pwm-2chan,pin=12,func=4,pin2=13,func2=4 for GPIO12 and 13, and reboot")
 }
 
-// Check fails unless the kernel has a chip for the header's pins. It writes nothing.
-func Check(ports host.Ports) error {
+// checkHost fails unless the kernel has a chip for the header's pins. It writes nothing.
+func checkHost(ports host.Ports) (check, ifPassed string, err error) {
 	files, err := ports.PWMFiles()
 	if err == nil {
 		_, _, err = findChip(files)
 	}
-	return err
+	return "PWM", "the overlay is loaded", err
 }

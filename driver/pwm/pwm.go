@@ -12,12 +12,14 @@ import (
 	"syscall"
 	"time"
 
+	"hanoibot/driver/backend"
+
 	"hanoibot/driver"
 	"hanoibot/driver/host"
 )
 
-// StepUS is the unit of a pulse here. No Pi's PWM clock is coarser.
-const StepUS = stepNS / 1000.0
+// stepUS is the unit of a pulse here. No Pi's PWM clock is coarser.
+const stepUS = stepNS / 1000.0
 
 const (
 	stepNS = 100
@@ -26,8 +28,8 @@ const (
 	udevLimit = 10 * time.Second
 )
 
-// Bank is the servos on one or two channels.
-type Bank struct {
+// bank is the servos on one or two channels.
+type bank struct {
 	host     host.Host
 	files    fs.FS
 	chip     string
@@ -39,9 +41,9 @@ type channel struct {
 	folder string
 }
 
-// Open takes the pins' channels, and stops any pulses that another program left.
-func Open(ctx context.Context, h host.Host, pins []int) (*Bank, error) {
-	files, err := h.Ports.PWMFiles()
+// openBank takes the pins' channels, and stops any pulses that another program left.
+func openBank(ctx context.Context, s *backend.Session, servos []backend.Servo) (backend.Bank, error) {
+	files, err := s.Host.Ports.PWMFiles()
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +51,11 @@ func Open(ctx context.Context, h host.Host, pins []int) (*Bank, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bank{host: h, files: files, chip: chip}
-	for _, pin := range pins {
-		number, ok := numbers[pin]
+	b := &bank{host: s.Host, files: files, chip: chip}
+	for _, servo := range servos {
+		number, ok := numbers[servo.Pin]
 		if !ok {
-			err = fmt.Errorf("GPIO%d has no hardware PWM; use 12 or 18, and 13 or 19", pin)
+			err = fmt.Errorf("GPIO%d has no hardware PWM; use 12 or 18, and 13 or 19", servo.Pin)
 			break
 		}
 		if err = b.take(ctx, strconv.Itoa(number)); err != nil {
@@ -67,7 +69,7 @@ func Open(ctx context.Context, h host.Host, pins []int) (*Bank, error) {
 	return b, nil
 }
 
-func (b *Bank) take(ctx context.Context, number string) error {
+func (b *bank) take(ctx context.Context, number string) error {
 	c := channel{number, path.Join(b.chip, "pwm"+number)}
 	if _, err := fs.Stat(b.files, c.folder); err != nil {
 		if err := b.write(b.chip, "export", number); err != nil {
@@ -86,7 +88,7 @@ func (b *Bank) take(ctx context.Context, number string) error {
 	}
 }
 
-func (b *Bank) prepare(c channel) error {
+func (b *bank) prepare(c channel) error {
 	// The kernel refuses a period that is shorter than the duty, so this comes first.
 	if err := b.stop(c); err != nil {
 		return err
@@ -101,7 +103,7 @@ func (b *Bank) prepare(c channel) error {
 }
 
 // stop writes only what has to change, since a channel that has no period yet refuses every other write.
-func (b *Bank) stop(c channel) error {
+func (b *bank) stop(c channel) error {
 	if b.read(c, "duty_cycle") != "0" {
 		if err := b.write(c.folder, "duty_cycle", "0"); err != nil {
 			return err
@@ -116,7 +118,7 @@ func (b *Bank) stop(c channel) error {
 }
 
 // Wake starts one servo's pulses.
-func (b *Bank) Wake(servo, step int) (time.Duration, error) {
+func (b *bank) Wake(servo, step int) (time.Duration, error) {
 	if err := b.setPulse(servo, step); err != nil {
 		return 0, err
 	}
@@ -124,7 +126,7 @@ func (b *Bank) Wake(servo, step int) (time.Duration, error) {
 }
 
 // Send changes every servo's pulse.
-func (b *Bank) Send(steps []int) error {
+func (b *bank) Send(steps []int) error {
 	for servo, step := range steps {
 		if err := b.setPulse(servo, step); err != nil {
 			return err
@@ -133,15 +135,15 @@ func (b *Bank) Send(steps []int) error {
 	return nil
 }
 
-func (b *Bank) setPulse(servo, step int) error {
+func (b *bank) setPulse(servo, step int) error {
 	return b.write(b.channels[servo].folder, "duty_cycle", strconv.Itoa(step*stepNS))
 }
 
 // Check has nothing to add to the errors of the writes.
-func (b *Bank) Check() error { return nil }
+func (b *bank) Check() error { return nil }
 
 // Off stops the pulses, on as many channels as it can.
-func (b *Bank) Off() error {
+func (b *bank) Off() error {
 	var err error
 	for _, c := range b.channels {
 		err = errors.Join(err, b.stop(c))
@@ -150,7 +152,7 @@ func (b *Bank) Off() error {
 }
 
 // Close stops the pulses, which would outlive the program, and gives the channels back.
-func (b *Bank) Close() error {
+func (b *bank) Close() error {
 	err := b.Off()
 	for _, c := range b.channels {
 		err = errors.Join(err, b.write(b.chip, "unexport", c.number))
@@ -159,12 +161,12 @@ func (b *Bank) Close() error {
 }
 
 // read returns nothing for a file that cannot be read. Writing it then says why.
-func (b *Bank) read(c channel, name string) string {
+func (b *bank) read(c channel, name string) string {
 	text, _ := fs.ReadFile(b.files, path.Join(c.folder, name))
 	return strings.TrimSpace(string(text))
 }
 
-func (b *Bank) write(folder, name, text string) error {
+func (b *bank) write(folder, name, text string) error {
 	file := path.Join(folder, name)
 	if err := b.host.Ports.WritePWM(file, text); err != nil {
 		return explain("writing "+text+" to /sys/class/pwm/"+file, err)

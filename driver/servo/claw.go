@@ -144,11 +144,8 @@ func (c *Claw) moveJaws(ctx context.Context, toMM float64) error {
 		travel = c.wake
 	}
 	err := travel(ctx, toMM)
-	if isFault(err) {
-		c.awake = false
-		return err
-	}
 	if err != nil {
+		c.awake = c.awake && !isFault(err)
 		return err
 	}
 	return c.Check()

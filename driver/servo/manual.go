@@ -10,7 +10,6 @@ import (
 
 	"hanoibot/driver"
 	"hanoibot/driver/backend"
-	"hanoibot/driver/host"
 )
 
 const (
@@ -30,11 +29,9 @@ const (
 //
 // The servos are numbered in the order of the joints, then any roll, then any claw.
 type Manual struct {
-	host    host.Host
 	session *backend.Session
 	scales  []scale
 
-	joints int
 	// readers holds a bank for each bus servo.
 	readers map[int]backend.MeasuringBank
 
@@ -46,7 +43,7 @@ type Manual struct {
 
 // OpenManual connects to the servos, and leaves them off.
 func OpenManual(ctx context.Context, on *backend.Session) (*Manual, error) {
-	m := &Manual{host: on.Host, session: on, scales: scales(on.Rig), joints: len(on.Rig.Driver.JointServos()), readers: map[int]backend.MeasuringBank{}}
+	m := &Manual{session: on, scales: scales(on.Rig), readers: map[int]backend.MeasuringBank{}}
 	for i := range m.scales {
 		if err := m.switchOff(ctx, i); err != nil {
 			return nil, err
@@ -97,7 +94,7 @@ func (m *Manual) Count(servo int) (int, error) {
 
 // Joints returns where a machine of bus servos stands, by the rig's calibration.
 func (m *Manual) Joints() (joints driver.Joints, err error) {
-	for j := range m.joints {
+	for j := range len(m.session.Rig.Driver.JointServos()) {
 		count, err := m.Count(j)
 		if err != nil {
 			return joints, err
@@ -117,7 +114,7 @@ func (m *Manual) Pulse(ctx context.Context, servo int, us float64) (sentUS float
 	if err := m.allow(servo, us); err != nil {
 		return 0, refusal{err}
 	}
-	step := func(us float64) int { return int(math.Round((us - s.firstStep) / s.perStep)) }
+	step := func(us float64) int { return int(math.Round(s.stepOf(us))) }
 	if !m.isOn(servo) {
 		if err := m.Off(); err != nil {
 			return 0, err
@@ -132,7 +129,7 @@ func (m *Manual) Pulse(ctx context.Context, servo int, us float64) (sentUS float
 		}
 	}
 	for m.pulseUS != us {
-		if err := driver.Wait(ctx, m.host.Clock, frame); err != nil {
+		if err := driver.Wait(ctx, m.session.Host.Clock, frame); err != nil {
 			return 0, err
 		}
 		strideUS := manualUSPerS * frame.Seconds()
@@ -144,10 +141,10 @@ func (m *Manual) Pulse(ctx context.Context, servo int, us float64) (sentUS float
 			return 0, err
 		}
 	}
-	if err := driver.Wait(ctx, m.host.Clock, 150*time.Millisecond); err != nil {
+	if err := driver.Wait(ctx, m.session.Host.Clock, 150*time.Millisecond); err != nil {
 		return 0, err
 	}
-	return s.firstStep + float64(step(us))*s.perStep, m.bank.Check()
+	return s.signalOf(step(us)), m.bank.Check()
 }
 
 // refusal is a [driver.ErrRefused] that is no stroke, and so says only its cause.

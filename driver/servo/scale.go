@@ -57,6 +57,9 @@ func jointScales(rig *configs.Rig) []scale {
 	return slices.DeleteFunc(scales(rig), func(s scale) bool { return s.name == clawName })
 }
 
+func (s *scale) stepOf(signal float64) float64 { return (signal - s.firstStep) / s.perStep }
+func (s *scale) signalOf(step int) float64     { return s.firstStep + float64(step)*s.perStep }
+
 // step returns the step that is nearest to a position, or its neighbour where
 // rounding would leave the safe range. It refuses a position outside the
 // calibration, and one for which neither step is safe.
@@ -67,10 +70,10 @@ func (s *scale) step(position float64) (int, error) {
 			s.name, position, s.unit, first, last)
 	}
 	signal := interpolate(s.points, s.signals, position)
-	nearest := math.Round((signal - s.firstStep) / s.perStep)
-	for _, step := range [...]float64{nearest, nearest - 1, nearest + 1} {
-		if sent := s.firstStep + step*s.perStep; sent >= s.safe[0] && sent <= s.safe[1] {
-			return int(step), nil
+	nearest := int(math.Round(s.stepOf(signal)))
+	for _, step := range [...]int{nearest, nearest - 1, nearest + 1} {
+		if sent := s.signalOf(step); sent >= s.safe[0] && sent <= s.safe[1] {
+			return step, nil
 		}
 	}
 	return 0, fmt.Errorf("%s at %.6g %s needs the signal %.6g, and its safe range is %g to %g; widen that if the servo is free there",
@@ -79,14 +82,13 @@ func (s *scale) step(position float64) (int, error) {
 
 // stepRange is the lowest and the highest step that are safe and calibrated.
 func (s *scale) stepRange() (lowest, highest int) {
-	steps := func(signal float64) float64 { return (signal - s.firstStep) / s.perStep }
-	return int(max(math.Round(steps(slices.Min(s.signals))), math.Ceil(steps(s.safe[0])))),
-		int(min(math.Round(steps(slices.Max(s.signals))), math.Floor(steps(s.safe[1]))))
+	return int(max(math.Round(s.stepOf(slices.Min(s.signals))), math.Ceil(s.stepOf(s.safe[0])))),
+		int(min(math.Round(s.stepOf(slices.Max(s.signals))), math.Floor(s.stepOf(s.safe[1]))))
 }
 
 // position is where a measured step puts the joint, within the calibration or not.
 func (s *scale) position(step int) float64 {
-	return interpolate(s.signals, s.points, s.firstStep+float64(step)*s.perStep)
+	return interpolate(s.signals, s.points, s.signalOf(step))
 }
 
 // interpolate follows straight lines between points whose xs rise or fall, and

@@ -120,8 +120,7 @@ func (b *backlash) advance(span time.Duration, brake bool) {
 // beginTakeUps begins those whose turns have come, and returns the head start
 // that they need to be over before their motors' rests are.
 func (e *engine) beginTakeUps() (headStart time.Duration) {
-	for i := range e.motors {
-		m := &e.motors[i]
+	for _, m := range e.motors {
 		if m.nextTurn < len(m.turns) && m.turns[m.nextTurn].fromS <= e.playedS() && !m.takingUp {
 			leftS := m.turns[m.nextTurn].untilS - e.playedS()
 			m.begin()
@@ -135,8 +134,7 @@ func (e *engine) beginTakeUps() (headStart time.Duration) {
 func (e *engine) finishTakeUps(stop *stopper) error {
 	for {
 		brake, turning := stop.wanted(), false
-		for i := range e.motors {
-			m := &e.motors[i]
+		for _, m := range e.motors {
 			turning = turning || m.takingUp && (!brake || !m.playhead.Halted())
 		}
 		if !turning {
@@ -155,8 +153,7 @@ func (e *engine) finishTakeUps(stop *stopper) error {
 func (e *engine) approach() (brakeAfter time.Duration, reached *turn) {
 	var short *turn
 	var turning *motor
-	for i := range e.motors {
-		m := &e.motors[i]
+	for _, m := range e.motors {
 		for t := m.nextTurn; t < len(m.turns); t++ {
 			if turn := &m.turns[t]; turn.untilS-turn.fromS < m.crossingS && (short == nil || turn.untilS < short.untilS) {
 				short, turning = turn, m

@@ -2,10 +2,9 @@ package stepper
 
 import "hanoibot/driver"
 
-func (e *engine) origins() []float64 {
-	origins := make([]float64, len(e.motors))
-	for i := range e.motors {
-		origins[i] = e.motors[i].origin
+func (e *engine) origins() (origins []float64) {
+	for _, m := range e.motors {
+		origins = append(origins, m.origin)
 	}
 	return origins
 }
@@ -18,7 +17,7 @@ func (e *engine) driftSince(origins []float64) (drift driver.Joints) {
 		// On a CoreXY, the other joint's share cancels between the two motors.
 		sum, motors := 0.0, 0.0
 		for i, before := range origins {
-			if m := &e.motors[i]; m.weights[joint] != 0 {
+			if m := e.motors[i]; m.weights[joint] != 0 {
 				sum, motors = sum+(before-m.origin)/m.weights[joint], motors+1
 			}
 		}

@@ -40,7 +40,7 @@ type motor struct {
 // engine turns strokes into timed steps. It allocates only to load a stroke
 // with more turns than any before.
 type engine struct {
-	motors  []motor
+	motors  []*motor
 	outputs outputs
 	pacer   pacer
 
@@ -57,7 +57,7 @@ func (b *board) newEngine(rig *configs.Rig, joints []driver.Joint, out outputs, 
 	}
 	for i, g := range gearings(rig.Driver) {
 		own := driver.Joint{SpeedPerS: joints[i].SpeedPerS * g.stepsPerUnit, AccelPerS2: joints[i].AccelPerS2 * g.stepsPerUnit}
-		e.motors = append(e.motors, motor{
+		e.motors = append(e.motors, &motor{
 			gearing: g, backlash: newBacklash(math.Round(g.backlashSteps), own),
 			fullStepsPerS2: own.AccelPerS2 / g.stepsPerFullStep,
 		})
@@ -71,8 +71,7 @@ func (e *engine) playedS() float64 { return e.playhead.Played().Seconds() }
 // load stands the engine at the start of a stroke, and forgets the last one.
 func (e *engine) load(stroke driver.Stroke) {
 	e.playhead = driver.NewPlayhead(stroke, e.limits)
-	for i := range e.motors {
-		m := &e.motors[i]
+	for _, m := range e.motors {
 		m.findTurns(stroke, &m.gearing)
 	}
 }
@@ -147,8 +146,7 @@ func (e *engine) playLeg(stop *stopper) error {
 
 // stepThrough makes the steps of one slice, at whose end the joints are at e.at.
 func (e *engine) stepThrough(span time.Duration, brakeTakeUps bool) error {
-	for i := range e.motors {
-		m := &e.motors[i]
+	for _, m := range e.motors {
 		m.advance(span, brakeTakeUps)
 		m.from, m.to = m.to, m.origin+m.steps(&e.at)+m.slack[0]
 	}
@@ -158,7 +156,7 @@ func (e *engine) stepThrough(span time.Duration, brakeTakeUps bool) error {
 			e.pacer.endSlice(span, idle)
 			return nil
 		}
-		m := &e.motors[next]
+		m := e.motors[next]
 		up := m.to > m.made
 		due := e.pacer.waitFor(time.Duration(share * float64(span)))
 		if err := e.outputs.step(next, up != m.reversed); err != nil {
@@ -177,8 +175,7 @@ func (e *engine) stepThrough(span time.Duration, brakeTakeUps bool) error {
 // and the share of the slice at which it does. It returns -1 if none does.
 func (e *engine) nextStep() (next int, share float64) {
 	next = -1
-	for i := range e.motors {
-		m := &e.motors[i]
+	for i, m := range e.motors {
 		boundary := m.made + halfway
 		if m.to < boundary {
 			if boundary--; m.to >= boundary {

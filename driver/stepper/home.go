@@ -69,8 +69,8 @@ func (m *motion) Home(ctx context.Context) error {
 			return err
 		}
 	}
-	for i := range m.engine.motors {
-		m.engine.motors[i].adrift = m.switches != nil
+	for _, motor := range m.engine.motors {
+		motor.adrift = m.switches != nil
 	}
 	err := m.drive(ctx, func() error {
 		// The lift is the last joint, and goes first.
@@ -183,8 +183,7 @@ func (m *motion) glide(ctx context.Context, j int, to, speedPerS float64, until 
 // placeByHand takes the joints to be here, and each motor in the middle of its play.
 func (e *engine) placeByHand(joints driver.Joints) {
 	e.at = joints
-	for i := range e.motors {
-		m := &e.motors[i]
+	for _, m := range e.motors {
 		m.slack[0], m.flank, m.takingUp = 0, 0, false
 		m.origin, m.to = m.made-m.steps(&joints), m.made
 	}
@@ -194,8 +193,8 @@ func (e *engine) placeByHand(joints driver.Joints) {
 // (1 or -1). It returns the distance that way by which that may be wrong. The
 // motors of a CoreXY are found with y, and a guess for x would lose y again.
 func (e *engine) assumePushing(joint int, way float64) (play float64) {
-	for i := range e.motors {
-		if m := &e.motors[i]; m.weights[joint] != 0 && m.adrift {
+	for _, m := range e.motors {
+		if m.weights[joint] != 0 && m.adrift {
 			m.flank, m.takingUp = math.Copysign(1, way*m.weights[joint]), false
 			slack := m.flank * m.playSteps / 2
 			m.origin, m.slack[0] = m.origin+m.slack[0]-slack, slack
@@ -209,16 +208,15 @@ func (e *engine) assumePushing(joint int, way float64) (play float64) {
 func (e *engine) declare(joint int, position float64) {
 	// The motors stand on whole steps, and so a little off e.at.
 	off, motors := 0.0, 0.0
-	for i := range e.motors {
-		if m := &e.motors[i]; m.weights[joint] != 0 {
+	for _, m := range e.motors {
+		if m.weights[joint] != 0 {
 			off, motors = off+(m.made-m.to)/m.weights[joint], motors+1
 			m.adrift = false
 		}
 	}
 	shift := position - off/motors - e.at[joint]
 	e.at[joint] += shift
-	for i := range e.motors {
-		m := &e.motors[i]
+	for _, m := range e.motors {
 		m.origin -= shift * m.weights[joint]
 	}
 }

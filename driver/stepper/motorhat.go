@@ -122,11 +122,7 @@ func (h *motorHAT) step(motor int, forward bool) error {
 }
 
 func (h *motorHAT) check() error {
-	err := h.chip.Check()
+	err := h.chip.CheckSince(h.resets)
 	h.clock.SleepUntil(h.steppedAt + h.chip.Latency())
-	if err == nil && h.chip.Resets() != h.resets {
-		// A tool on the same chip was the first to notice.
-		return fmt.Errorf("%v %w", h.chip, pca9685.ErrReset)
-	}
 	return err
 }

@@ -64,8 +64,7 @@ func (p *pacer) endSlice(span time.Duration, idle bool) {
 // checkFollowed fails if some rotor, braking as hard as it can while its field
 // stood still for the lost time, ran on far enough to slip.
 func (e *engine) checkFollowed(lost, span time.Duration) error {
-	for i := range e.motors {
-		m := &e.motors[i]
+	for i, m := range e.motors {
 		speed := math.Abs(m.to-m.from) / span.Seconds() / m.stepsPerFullStep
 		brakingS := min(lost.Seconds(), speed/m.fullStepsPerS2)
 		if brakingS*(speed-m.fullStepsPerS2*brakingS/2) > slipFullSteps {

@@ -48,7 +48,7 @@ func (p phase) after(halfSteps phase, forward bool) phase {
 }
 
 // uln2003 is unipolar motors with a pin to each coil, driven in half steps.
-type uln2003 struct{ motors []unipolar }
+type uln2003 []unipolar
 
 type unipolar struct {
 	pins  [coils]outputPin
@@ -56,20 +56,20 @@ type unipolar struct {
 }
 
 func openULN2003(on *backend.Session) (outputs, error) {
-	u, pins := new(uln2003), pinOpener{ports: on.Host.Ports}
+	u, pins := uln2003{}, pinOpener{ports: on.Host.Ports}
 	for _, motor := range on.Rig.Driver.Motors() {
 		var m unipolar
 		for coil, number := range motor.CoilPins {
 			m.pins[coil] = pins.open(number, gpio.Low)
 		}
-		u.motors = append(u.motors, m)
+		u = append(u, m)
 	}
 	return u, pins.err
 }
 
-func (u *uln2003) power(on bool) (err error) {
-	for i := range u.motors {
-		m := &u.motors[i]
+func (u uln2003) power(on bool) (err error) {
+	for i := range u {
+		m := &u[i]
 		for coil := range m.pins {
 			err = errors.Join(err, m.pins[coil].set(gpio.Level(on && m.phase.energises(coil))))
 		}
@@ -78,8 +78,8 @@ func (u *uln2003) power(on bool) (err error) {
 }
 
 // step changes one pin, so the coils pass through no other pattern.
-func (u *uln2003) step(motor int, forward bool) error {
-	m := &u.motors[motor]
+func (u uln2003) step(motor int, forward bool) error {
+	m := &u[motor]
 	m.phase = m.phase.after(1, forward)
 	for coil := range m.pins {
 		if level := gpio.Level(m.phase.energises(coil)); level != m.pins[coil].level {
@@ -90,4 +90,4 @@ func (u *uln2003) step(motor int, forward bool) error {
 }
 
 // check has nothing to ask: a ULN2003 does not answer.
-func (u *uln2003) check() error { return nil }
+func (u uln2003) check() error { return nil }

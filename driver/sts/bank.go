@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"hanoibot/driver/backend"
 )
 
 const (
@@ -45,7 +47,7 @@ const (
 )
 
 type servo struct {
-	Servo
+	backend.Servo
 	speedUnit int
 
 	on   bool
@@ -60,6 +62,8 @@ type servo struct {
 	strainedAt time.Duration
 }
 
+func (s *servo) String() string { return fmt.Sprintf("servo id %d (%s)", s.ID, s.Label) }
+
 func (s *servo) trailAt(now time.Duration) float64 {
 	return s.trail * math.Exp(-float64(now-s.sentAt)/float64(trailTime))
 }
@@ -72,22 +76,19 @@ func (s *servo) appendGoal(out []byte, goal int, p pace, now time.Duration) []by
 	return appendWord(appendWord(out, 0), (p.stepsPerS+s.speedUnit-1)/s.speedUnit)
 }
 
-// Bank is some servos on a bus. Their steps are their own counts.
-type Bank struct {
-	bus       *Bus
-	servos    []servo
-	ids       []byte
-	positions []int
-	body      []byte
+// bank is some servos on a bus. Their steps are their own counts.
+type bank struct {
+	bus    *bus
+	servos []*servo
 }
 
 // Wake has a servo hold where it is, and then go slowly to a goal. Switching
 // its torque on instead would swing it to whatever goal it had, which is 0 at first.
-func (b *Bank) Wake(i, goal int) (time.Duration, error) {
+func (b *bank) Wake(i, goal int) (time.Duration, error) {
 	if _, err := b.Measure(); err != nil {
 		return 0, err
 	}
-	s := &b.servos[i]
+	s := b.servos[i]
 	if s.Squeezes {
 		if err := b.set(s, limitRegister, appendWord([]byte{byte(s.ID)}, squeezeLimit)); err != nil {
 			return 0, err
@@ -107,7 +108,7 @@ func (b *Bank) Wake(i, goal int) (time.Duration, error) {
 }
 
 // set writes one servo's registers and reads them back, twice if need be. The body starts with its id.
-func (b *Bank) set(s *servo, register byte, body []byte) error {
+func (b *bank) set(s *servo, register byte, body []byte) error {
 	for range 2 {
 		if err := b.bus.write(register, len(body)-1, body); err != nil {
 			return err
@@ -121,30 +122,30 @@ func (b *Bank) set(s *servo, register byte, body []byte) error {
 }
 
 // Send gives every servo its goal in one packet.
-func (b *Bank) Send(goals []int) error {
-	b.body = b.body[:0]
+func (b *bank) Send(goals []int) error {
+	var body []byte
 	for i, goal := range goals {
-		s := &b.servos[i]
-		b.body = s.appendGoal(b.body, goal, promptly, b.bus.clock.Now())
+		s := b.servos[i]
+		body = s.appendGoal(body, goal, promptly, b.bus.clock.Now())
 		if s.Squeezes {
 			// This too is forgotten in a restart. It is the register after the speed.
-			b.body = appendWord(b.body, squeezeLimit)
+			body = appendWord(body, squeezeLimit)
 		}
 	}
-	return b.bus.write(goalRegister, len(b.body)/len(goals)-1, b.body)
+	return b.bus.write(goalRegister, len(body)/len(goals)-1, body)
 }
 
-// Measure returns the servos' positions, which last until the next call. If one
-// is in distress, it switches that one off, has the others hold, and fails.
-func (b *Bank) Measure() ([]int, error) {
+// Measure returns the servos' positions. If one is in distress,
+// it switches that one off, has the others hold, and fails.
+func (b *bank) Measure() ([]int, error) {
 	if err := b.readStates(); err != nil {
 		return nil, err
 	}
+	var positions []int
 	var alarms []error
 	now := b.bus.clock.Now()
-	for i := range b.servos {
-		s := &b.servos[i]
-		b.positions[i] = s.state.position
+	for _, s := range b.servos {
+		positions = append(positions, s.state.position)
 		high := s.on && s.state.load > mostLoad
 		if !high || !s.strained {
 			s.strainedAt = now
@@ -158,31 +159,28 @@ func (b *Bank) Measure() ([]int, error) {
 	if alarms != nil {
 		return nil, errors.Join(append(alarms, b.hold())...)
 	}
-	return b.positions, nil
+	return positions, nil
 }
 
 // Load is the share of its full drive that a servo used when it was last read.
-func (b *Bank) Load(i int) float64 { return b.servos[i].state.load }
+func (b *bank) Load(i int) float64 { return b.servos[i].state.load }
 
 // readStates asks all the servos at once, and then asks again, alone, any that was not heard.
-func (b *Bank) readStates() error {
-	replies, _, err := b.bus.ask(b.ids, stateRegister, stateBytes, false)
+func (b *bank) readStates() error {
+	var ids []byte
+	for _, s := range b.servos {
+		ids = append(ids, byte(s.ID))
+	}
+	replies, _, err := b.bus.ask(ids, stateRegister, stateBytes, false)
 	if err != nil {
 		return err
 	}
-	var unheard []*servo
-	for i := range b.servos {
-		s := &b.servos[i]
-		if r, count := find(replies, s.ID); count == 1 {
-			s.state = parseState(r)
-		} else {
-			unheard = append(unheard, s)
-		}
-	}
-	for _, s := range unheard {
-		r, err := b.bus.askOne(s.ID, stateRegister, stateBytes)
-		if err != nil {
-			return s.unheard(err)
+	for _, s := range b.servos {
+		r, count := find(replies, s.ID)
+		if count != 1 {
+			if r, err = b.bus.askOne(s.ID, stateRegister, stateBytes); err != nil {
+				return s.unheard(err)
+			}
 		}
 		s.state = parseState(r)
 	}
@@ -190,12 +188,11 @@ func (b *Bank) readStates() error {
 }
 
 // Check is Measure, and also stops all the servos if one lags its goal.
-func (b *Bank) Check() error {
+func (b *bank) Check() error {
 	if _, err := b.Measure(); err != nil {
 		return err
 	}
-	for i := range b.servos {
-		s := &b.servos[i]
+	for _, s := range b.servos {
 		behind := math.Abs(float64(s.goal - s.state.position))
 		if s.on && !s.Squeezes && behind > sagSteps+s.trailAt(b.bus.clock.Now()) {
 			return errors.Join(fmt.Errorf("%v, at %v, lags its goal by %.1f°; clear what is in its way, or lower its speed or its load",
@@ -206,7 +203,7 @@ func (b *Bank) Check() error {
 }
 
 // Hold stops the servos that are on where they are.
-func (b *Bank) Hold() error {
+func (b *bank) Hold() error {
 	if err := b.readStates(); err != nil {
 		return err
 	}
@@ -214,10 +211,10 @@ func (b *Bank) Hold() error {
 }
 
 // hold leaves the goal of a servo that stands where no goal may be.
-func (b *Bank) hold() error {
+func (b *bank) hold() error {
 	var body []byte
-	for i := range b.servos {
-		if s := &b.servos[i]; s.on && s.state.position >= s.Lowest && s.state.position <= s.Highest {
+	for _, s := range b.servos {
+		if s.on && s.state.position >= s.Lowest && s.state.position <= s.Highest {
 			body = s.appendGoal(body, s.state.position, promptly, b.bus.clock.Now())
 		}
 	}
@@ -227,23 +224,23 @@ func (b *Bank) hold() error {
 	return b.bus.write(goalRegister, goalBytes, body)
 }
 
-func (b *Bank) sendOff() error {
+func (b *bank) sendOff() error {
 	var body []byte
-	for i := range b.servos {
-		b.servos[i].on = false
-		body = append(body, b.ids[i], 0)
+	for _, s := range b.servos {
+		s.on = false
+		body = append(body, byte(s.ID), 0)
 	}
 	return b.bus.write(torqueRegister, 1, body)
 }
 
 // Off switches every servo's torque off, and makes sure of it.
-func (b *Bank) Off() error {
+func (b *bank) Off() error {
 	if err := b.sendOff(); err != nil {
 		return err
 	}
 	var first error
-	for i := range b.servos {
-		if err := b.set(&b.servos[i], torqueRegister, []byte{b.ids[i], 0}); first == nil {
+	for _, s := range b.servos {
+		if err := b.set(s, torqueRegister, []byte{byte(s.ID), 0}); first == nil {
 			first = err
 		}
 	}
@@ -251,4 +248,4 @@ func (b *Bank) Off() error {
 }
 
 // Close switches the torque off, which would outlive the program.
-func (b *Bank) Close() error { return b.Off() }
+func (b *bank) Close() error { return b.Off() }

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"time"
 
+	"hanoibot/configs"
+
 	"hanoibot/driver"
 	"hanoibot/driver/host"
 	"hanoibot/driver/link"
@@ -27,63 +29,50 @@ var (
 	errTwice   = errors.New("answers twice")
 )
 
-// Bus is an open adapter.
-type Bus struct {
-	link  *link.Link
+// bus is an open adapter.
+type bus struct {
+	*link.Link
 	clock driver.Clock
-	baud  int
-
-	out, in []byte
-	replies []reply
 }
 
-// Open opens the adapter's port.
-func Open(h host.Host, port string, baud int) (*Bus, error) {
-	l, err := link.Open(h, port, baud)
-	if err != nil {
-		return nil, err
-	}
-	return &Bus{link: l, clock: h.Clock, baud: baud}, nil
+func openBus(h host.Host, d *configs.Driver) (*bus, error) {
+	l, err := link.Open(h, d.Port, d.Baud)
+	return &bus{Link: l, clock: h.Clock}, err
 }
-
-// Close closes the port.
-func (b *Bus) Close() error { return b.link.Close() }
 
 // write sets registers. The body has each servo's id, and then so many bytes for it.
-func (b *Bus) write(register byte, length int, body []byte) error {
-	b.out = appendRequest(b.out[:0], syncWrite, register, length, body)
-	return b.link.Send(b.out)
+func (b *bus) write(register byte, length int, body []byte) error {
+	return b.Send(request(syncWrite, register, length, body))
 }
 
-// ask reads registers of some servos, and returns the replies that came, which
-// last until the next call. If it lingers, it also hears any that were not expected.
-func (b *Bus) ask(ids []byte, register byte, length int, linger bool) (replies []reply, damaged int, err error) {
-	b.out, b.in = appendRequest(b.out[:0], syncRead, register, length, ids), b.in[:0]
-	if err := b.link.Send(b.out); err != nil {
+// ask reads registers of some servos, and returns the replies that came. If it
+// lingers, it also hears any that were not expected.
+func (b *bus) ask(ids []byte, register byte, length int, linger bool) (replies []reply, damaged int, err error) {
+	if err := b.Send(request(syncRead, register, length, ids)); err != nil {
 		return nil, 0, err
 	}
-	var chunk [256]byte
-	heard := b.link.Listened()
-	end := heard + patience + WireTime(len(ids), b.baud) + link.ByteTime(len(ids)*length, b.baud)
-	for b.link.Listened() < end {
-		n, err := b.link.Read(chunk[:])
-		if err != nil {
+	var in []byte
+	heard := b.Listened()
+	end := heard + patience + wireTime(len(ids), b.Baud) + link.ByteTime(len(ids)*length, b.Baud)
+	for b.Listened() < end {
+		before := len(in)
+		if in, err = b.Collect(in); err != nil {
 			return nil, 0, err
 		}
-		if n > 0 {
-			b.in, heard = append(b.in, chunk[:n]...), b.link.Listened()
+		if len(in) > before {
+			heard = b.Listened()
 		}
-		b.replies, damaged = parseReplies(b.replies[:0], b.in, length)
-		allCame := len(b.replies)+damaged/(overhead+length) >= len(ids)
-		if allCame && (!linger && damaged == 0 || b.link.Listened()-heard >= lull+link.ByteTime(2, b.baud)) {
+		replies, damaged = parseReplies(in, length)
+		allCame := len(replies)+damaged/(overhead+length) >= len(ids)
+		if allCame && (!linger && damaged == 0 || b.Listened()-heard >= lull+link.ByteTime(2, b.Baud)) {
 			break
 		}
 	}
-	return b.replies, damaged, nil
+	return replies, damaged, nil
 }
 
 // askOne reads one servo's registers, and tries twice.
-func (b *Bus) askOne(id int, register byte, length int) (reply, error) {
+func (b *bus) askOne(id int, register byte, length int) (reply, error) {
 	failure := errSilent
 	for range 2 {
 		replies, damaged, err := b.ask([]byte{byte(id)}, register, length, true)

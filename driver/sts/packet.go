@@ -18,17 +18,15 @@ const (
 // overhead is a packet's header, id, length, instruction or status, and checksum.
 const overhead = 6
 
-// WireTime is how long it takes to send so many servos their goals and read their state.
-func WireTime(servos, baud int) time.Duration {
+// wireTime is how long it takes to send so many servos their goals and read their state.
+func wireTime(servos, baud int) time.Duration {
 	return link.ByteTime(2*(overhead+2)+servos*(1+goalBytes+1+overhead+stateBytes), baud)
 }
 
-// appendRequest appends a packet about so many bytes of each servo's registers.
-func appendRequest(out []byte, instruction, register byte, length int, body []byte) []byte {
-	start := len(out)
-	out = append(out, 0xFF, 0xFF, broadcast, byte(len(body)+4), instruction, register, byte(length))
-	out = append(out, body...)
-	return append(out, checksum(out[start+2:]))
+// request is a packet about so many bytes of each servo's registers.
+func request(instruction, register byte, length int, body []byte) []byte {
+	packet := append([]byte{0xFF, 0xFF, broadcast, byte(len(body) + 4), instruction, register, byte(length)}, body...)
+	return append(packet, checksum(packet[2:]))
 }
 
 func checksum(bytes []byte) byte {
@@ -39,16 +37,16 @@ func checksum(bytes []byte) byte {
 	return ^sum
 }
 
-// reply is a servo's answer. Its data is part of the bytes that it was parsed from.
+// reply is a servo's answer.
 type reply struct {
 	id     int
 	status byte
 	data   []byte
 }
 
-// parseReplies appends the sound replies that have so many bytes of data. It
+// parseReplies returns the sound replies that have so many bytes of data. It
 // passes over echoes, and counts every other byte as damaged.
-func parseReplies(replies []reply, in []byte, length int) (found []reply, damaged int) {
+func parseReplies(in []byte, length int) (replies []reply, damaged int) {
 	for len(in) > 0 {
 		size := packetSize(in)
 		switch {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"hanoibot/driver/backend"
+
 	"hanoibot/driver"
 	"hanoibot/driver/link"
 )
@@ -22,34 +24,26 @@ const (
 	fineSpeed = 1 << 2
 )
 
-// Servo is one servo as the rig has it.
-type Servo struct {
-	Name string
-	ID   int
-	// Lowest and Highest are the ends of the goals that may be sent.
-	Lowest, Highest int
-	// Squeezes says that it is sent goals that it cannot reach, as a claw is.
-	Squeezes bool
-}
-
-func (s Servo) String() string { return fmt.Sprintf("servo id %d (%s)", s.ID, s.Name) }
-
-// Servos switches some servos off, and lists all that is wrong with them.
-func (b *Bus) Servos(ctx context.Context, servos []Servo) (*Bank, error) {
-	bank := &Bank{bus: b, servos: make([]servo, len(servos)), positions: make([]int, len(servos))}
-	for i, s := range servos {
-		bank.servos[i].Servo, bank.ids = s, append(bank.ids, byte(s.ID))
+// openBank switches some servos off, and lists all that is wrong with them.
+func openBank(ctx context.Context, on *backend.Session, servos []backend.Servo) (backend.Bank, error) {
+	b, err := backend.Share(on, func() (*bus, error) { return openBus(on.Host, on.Rig.Driver) })
+	if err != nil {
+		return nil, err
+	}
+	bank := &bank{bus: b}
+	for _, s := range servos {
+		bank.servos = append(bank.servos, &servo{Servo: s})
 	}
 	if err := bank.sendOff(); err != nil {
 		return nil, err
 	}
 	var faults []error
 	silent := 0
-	for i := range bank.servos {
+	for _, s := range bank.servos {
 		if ctx.Err() != nil {
 			return nil, driver.ErrStopped
 		}
-		err := b.inspect(&bank.servos[i])
+		err := b.inspect(s)
 		if errors.Is(err, link.ErrGone) {
 			return nil, err
 		}
@@ -60,16 +54,16 @@ func (b *Bus) Servos(ctx context.Context, servos []Servo) (*Bank, error) {
 	}
 	if silent > 1 && silent == len(servos) {
 		return nil, fmt.Errorf("no servo answers on %s at %d baud; check their supply, driver.port, and driver.baud, "+
-			"which is 1000000 as they leave the factory", b.link.Name, b.baud)
+			"which is 1000000 as they leave the factory", b.Name, b.Baud)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	_, err := bank.Measure()
+	_, err = bank.Measure()
 	return bank, err
 }
 
-func (b *Bus) inspect(s *servo) error {
+func (b *bus) inspect(s *servo) error {
 	r, err := b.askOne(s.ID, modelRegister, modeRegister+1-modelRegister)
 	if err != nil {
 		return s.unheard(err)
@@ -94,7 +88,7 @@ func (b *Bus) inspect(s *servo) error {
 }
 
 // unheard explains why a servo gave no sound reply. It passes other errors on.
-func (s Servo) unheard(err error) error {
+func (s *servo) unheard(err error) error {
 	switch {
 	case errors.Is(err, errSilent):
 		return fmt.Errorf("%v %w; check its cable and its supply, and that it has been given this id", s, err)

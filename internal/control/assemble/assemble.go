@@ -58,23 +58,18 @@ func Release(ctx context.Context, rig *configs.Rig, h host.Host) error {
 type machine struct {
 	// Driver is there once all of them have been.
 	driver.Driver
-	rig  *configs.Rig
-	host host.Host
-
-	motion driver.Motion
-	tool   driver.Tool
+	backend.Session
+	tool driver.Tool
 	// claw is the tool, if that is one.
-	claw    *servo.Claw
-	session *backend.Session
+	claw *servo.Claw
 }
 
 func newMachine(rig *configs.Rig, h host.Host) *machine {
-	return &machine{rig: rig, host: h, session: &backend.Session{Rig: rig, Host: h}}
+	return &machine{Session: backend.Session{Rig: rig, Host: h}}
 }
 
 func (m *machine) openMotion(ctx context.Context) (err error) {
-	m.motion, err = backend.Of(m.rig, m.rig.Driver.Kind).Open(ctx, m.session)
-	m.session.Motion = m.motion
+	m.Motion, err = backend.Of(m.Rig, m.Rig.Driver.Kind).Open(ctx, &m.Session)
 	return err
 }
 
@@ -84,7 +79,7 @@ func (m *machine) connect(ctx context.Context) error {
 	// The motion comes first, to set the rate of a chip that it shares with the tool.
 	motionErr := m.openMotion(ctx)
 	toolErr := m.openTool(ctx)
-	if motionErr != nil && m.motion == nil {
+	if motionErr != nil && m.Motion == nil {
 		return motionErr // A tool on the same board has only that to say.
 	}
 	return errors.Join(motionErr, toolErr)
@@ -92,7 +87,7 @@ func (m *machine) connect(ctx context.Context) error {
 
 func (m *machine) open(ctx context.Context) error {
 	err := m.connect(ctx)
-	if m.tool != nil && m.rig.Driver.Vent != nil {
+	if m.tool != nil && m.Rig.Driver.Vent != nil {
 		// A cup keeps its vacuum when a program is killed, and homing would carry the disc off.
 		if ventErr := m.tool.Release(ctx); ventErr != nil {
 			err = errors.Join(err, fmt.Errorf("venting the cup: %w", ventErr))
@@ -111,11 +106,11 @@ func (m *machine) Close() (err error) {
 		err = m.Driver.Close()
 	} else {
 		// The tool goes first, because it may be switched through the motion's port.
-		for _, part := range []io.Closer{m.tool, m.motion} {
+		for _, part := range []io.Closer{m.tool, m.Motion} {
 			if part != nil {
 				err = errors.Join(err, part.Close())
 			}
 		}
 	}
-	return errors.Join(err, m.session.Close())
+	return errors.Join(err, m.Session.Close())
 }

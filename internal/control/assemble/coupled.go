@@ -13,10 +13,10 @@ import (
 // the tool lose the position, since they may share a board or a supply. Any
 // other motion and tool have nothing to do with each other, and are left bare.
 func (m *machine) couple() (driver.Motion, driver.Tool) {
-	if len(m.rig.Driver.JointServos()) == 0 && m.claw == nil {
-		return m.motion, m.tool
+	if len(m.Rig.Driver.JointServos()) == 0 && m.claw == nil {
+		return m.Motion, m.tool
 	}
-	motion := &coupledMotion{Motion: m.motion, claw: m.claw}
+	motion := &coupledMotion{Motion: m.Motion, claw: m.claw}
 	return motion, coupledTool{m.tool, motion}
 }
 

@@ -21,7 +21,7 @@ func OpenManual(ctx context.Context, rig *configs.Rig, h host.Host) (*servo.Manu
 	}
 	var manual *servo.Manual
 	if err == nil {
-		manual, err = servo.OpenManual(ctx, m.session)
+		manual, err = servo.OpenManual(ctx, &m.Session)
 	}
 	if err != nil {
 		return nil, nil, errors.Join(err, m.Close())

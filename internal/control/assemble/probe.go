@@ -28,5 +28,5 @@ func OpenProbe(ctx context.Context, rig *configs.Rig, h host.Host) (*Probe, erro
 	if err := m.open(ctx); err != nil {
 		return nil, err
 	}
-	return &Probe{Motion: m.motion, Tool: m.tool, Claw: m.claw, Closer: m}, nil
+	return &Probe{Motion: m.Motion, Tool: m.tool, Claw: m.claw, Closer: m}, nil
 }

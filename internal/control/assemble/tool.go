@@ -5,9 +5,10 @@ import (
 	"context"
 	"fmt"
 
+	"periph.io/x/conn/v3/gpio"
+
 	"hanoibot/configs"
 	"hanoibot/driver/backend"
-	"hanoibot/driver/pintool"
 	"hanoibot/driver/servo"
 	"hanoibot/driver/tool"
 )
@@ -15,25 +16,22 @@ import (
 // openTool keeps whatever part of the tool can let go of a disc, even if it fails.
 func (m *machine) openTool(ctx context.Context) error {
 	open := m.openSwitched
-	if m.rig.Driver.Claw != nil {
+	if m.Rig.Driver.Claw != nil {
 		open = m.openClaw
 	}
-	sensor := m.rig.Driver.Sensor
+	sensor := m.Rig.Driver.Sensor
 	if err := open(ctx); err != nil || sensor == nil || sensor.Kind != configs.GPIOSensor {
 		return err
 	}
-	pin, err := m.host.Ports.Pin(sensor.Pin)
+	pin, err := pulledUp(m.Host, "driver.sensor", &sensor.Pin)
 	if err == nil {
-		m.tool, err = pintool.WithSensor(m.tool, pin, sensor.NormallyClosed, m.host.Clock)
+		m.tool = sensedTool{m.tool, pin, gpio.Level(sensor.NormallyClosed), m.Host.Clock}
 	}
-	if err != nil {
-		return fmt.Errorf("driver.sensor: %w", err)
-	}
-	return nil
+	return err
 }
 
 func (m *machine) openClaw(ctx context.Context) error {
-	claw, err := servo.OpenClaw(ctx, m.session)
+	claw, err := servo.OpenClaw(ctx, &m.Session)
 	if err != nil {
 		return fmt.Errorf("driver.claw: %w", err)
 	}
@@ -54,20 +52,27 @@ func (m *machine) openSwitched(ctx context.Context) (first error) {
 		}
 		return opened
 	}
-	d := m.rig.Driver
+	d := m.Rig.Driver
 	var err error
-	m.tool, err = tool.New(m.rig.Tool, open("driver.grip", &d.Grip), open("driver.vent", d.Vent), m.host.Clock)
+	m.tool, err = tool.New(m.Rig.Tool, open("driver.grip", &d.Grip), open("driver.vent", d.Vent), m.Host.Clock)
 	return cmp.Or(first, err)
 }
 
 // openOutput switches it off.
 func (m *machine) openOutput(ctx context.Context, output configs.Output) (tool.Output, error) {
 	if output.Kind != configs.GPIOOutput {
-		return backend.Of(m.rig, m.rig.Driver.OutputOwner(output.Kind)).OpenOutput(ctx, m.session, output)
+		return backend.Of(m.Rig, m.Rig.Driver.OutputOwner(output.Kind)).OpenOutput(ctx, &m.Session, output)
 	}
-	pin, err := m.host.Ports.Pin(output.Pin)
+	pin, err := m.Host.Ports.Pin(output.Pin)
 	if err != nil {
 		return nil, err
 	}
-	return pintool.NewOutput(pin, output.ActiveLow)
+	set := tool.OutputFunc(func(_ context.Context, on bool) error {
+		if err := pin.Out(gpio.Level(on != output.ActiveLow)); err != nil {
+			return fmt.Errorf("switching the tool on %s: %w", pin.Name(), err)
+		}
+		return nil
+	})
+	// A pin keeps whatever level the last program left it at.
+	return set, set(ctx, false)
 }
