@@ -85,9 +85,6 @@ type Machine struct {
 	Arm
 }
 
-// IsArm reports whether the machine has no lift, and raises the tool by bending.
-func (m Machine) IsArm() bool { return !m.HasLift() }
-
 // Arm holds an arm's dimensions.
 type Arm struct {
 	// AxisMM is the x and y of the swing's axis.

@@ -16,6 +16,7 @@ import (
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/planner/kinematics"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -74,7 +75,7 @@ func TestForwardAndInverseAgreeAcrossTheReach(t *testing.T) {
 func TestArmsKeepToThePegsAndDoNotStopAtCorners(t *testing.T) {
 	for _, name := range arms {
 		rig := ideal(name)
-		solution := rigtest.Towers(3)
+		solution := puzzle.Classic(3)
 		p := plan(rig, solution, planner.Options{})
 		for c := range p.Commands() {
 			if c.Kind != planner.Carry {
@@ -153,7 +154,7 @@ func TestArmsRefuseWhatTheyCannotReach(t *testing.T) {
 	} {
 		rig := ideal(tc.preset)
 		tc.change(rig)
-		if _, err := planner.New(rig, sim.Capabilities(rig), rigtest.Towers(4), planner.Options{}); err == nil || !strings.Contains(err.Error(), tc.want) {
+		if _, err := planner.New(rig, sim.Capabilities(rig), puzzle.Classic(4), planner.Options{}); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%s: err = %v, want %q in it", tc.preset, err, tc.want)
 		}
 	}
@@ -165,7 +166,7 @@ func TestLaggingJointsSettleBeforeThePegAndTheGrip(t *testing.T) {
 		rig := ideal(name)
 		caps := sim.Capabilities(rig)
 		caps.Settle = settle
-		p := rigtest.Must(planner.New(rig, caps, rigtest.Towers(1), planner.Options{}))
+		p := rigtest.Must(planner.New(rig, caps, puzzle.Classic(1), planner.Options{}))
 		for c := range p.Commands() {
 			if c.Kind != planner.Carry {
 				continue
@@ -185,7 +186,7 @@ func TestLaggingJointsSettleBeforeThePegAndTheGrip(t *testing.T) {
 }
 
 func BenchmarkArmStrokes(b *testing.B) {
-	rig, solution := ideal("so101"), rigtest.Towers(5)
+	rig, solution := ideal("so101"), puzzle.Classic(5)
 	strokes := 0
 	for b.Loop() {
 		strokes += plan(rig, solution, planner.Options{}).DistinctStrokes()

@@ -9,6 +9,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -16,7 +17,7 @@ func budget(rig *configs.Rig, discs, joint int, errors driver.Joint) planner.Bud
 	caps := sim.Capabilities(rig)
 	j := &caps.Joints[joint]
 	j.Resolution, j.DeadBand, j.Backlash = errors.Resolution, errors.DeadBand, errors.Backlash
-	return rigtest.Must(planner.New(rig, caps, rigtest.Towers(discs), planner.Options{})).Budget()
+	return rigtest.Must(planner.New(rig, caps, puzzle.Classic(discs), planner.Options{})).Budget()
 }
 
 // The desk's discs have 1 mm of play, and its disc 1 a radius of 13 mm.

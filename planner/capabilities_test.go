@@ -9,6 +9,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -35,7 +36,7 @@ func TestSenselessCapabilitiesAreRefusedByName(t *testing.T) {
 			rig := rigtest.Preset(preset)
 			caps := sim.Capabilities(rig)
 			spoil(&caps)
-			if _, err := planner.New(rig, caps, rigtest.Towers(2), planner.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := planner.New(rig, caps, puzzle.Classic(2), planner.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: err = %v, want %q in it", preset, err, want)
 			}
 		}

@@ -44,7 +44,7 @@ func TestReferenceRigsReachTheirLimits(t *testing.T) {
 	} {
 		t.Run(tc.rig, func(t *testing.T) {
 			rig := rigtest.Preset(tc.rig)
-			solution := rigtest.Towers(len(rig.Set.DiscDiametersMM))
+			solution := puzzle.Classic(len(rig.Set.DiscDiametersMM))
 			// The figures have two decimals, and each phase is rounded up to a microsecond.
 			near := func(gotS, wantS float64) bool { return gotS >= wantS-0.005 && gotS <= wantS+0.015 }
 			if got := plan(rig, solution, planner.Options{}).SolveS(); !near(got, tc.limitS) {
@@ -59,7 +59,7 @@ func TestReferenceRigsReachTheirLimits(t *testing.T) {
 
 func TestAMoveIsFourCommands(t *testing.T) {
 	rig := rigtest.Preset("desk")
-	p := plan(rig, rigtest.Towers(1), planner.Options{})
+	p := plan(rig, puzzle.Classic(1), planner.Options{})
 	commands := slices.Collect(p.Commands())
 	var kinds []planner.CommandKind
 	for _, c := range commands {
@@ -90,7 +90,7 @@ func TestDiscsAreLetGoOnlyOnThePeg(t *testing.T) {
 	for _, tc := range []struct{ maxDropMM, wantZ float64 }{{0, 6}, {10, 16}, {60, 66}, {500, 66}} {
 		rig := rigtest.Preset("desk")
 		rig.Motion.MaxDropMM = tc.maxDropMM
-		p := plan(rig, rigtest.Towers(1), planner.Options{})
+		p := plan(rig, puzzle.Classic(1), planner.Options{})
 		if got := p.Pose(slices.Collect(p.Commands())[2].Stroke.End()).Z; got != tc.wantZ {
 			t.Errorf("with max_drop_mm %g the disc is let go at %g, want %g", tc.maxDropMM, got, tc.wantZ)
 		}
@@ -121,7 +121,7 @@ func TestOnPadsOnlyStacksInTheWayAreCleared(t *testing.T) {
 // The tool first goes down to the bottom of A at move 2⁶³.
 func TestEveryStrokeIsCheckedBeforeTheFirst(t *testing.T) {
 	rig := tallRig(64)
-	solution := rigtest.Towers(64)
+	solution := puzzle.Classic(64)
 	caps := sim.Capabilities(rig)
 	p := rigtest.Must(planner.New(rig, caps, solution, planner.Options{}))
 	if perMoveS := p.SolveS() / math.Pow(2, 64); perMoveS < 2 || perMoveS > 10 {
@@ -150,14 +150,14 @@ func TestRefusals(t *testing.T) {
 		{desk, sim.Capabilities(triangle), 3, "the driver has 3"},
 		{&low, sim.Capabilities(&low), 3, "machine.z.max_mm"},
 	} {
-		if _, err := planner.New(tc.rig, tc.caps, rigtest.Towers(tc.discs), planner.Options{}); err == nil || !strings.Contains(err.Error(), tc.want) {
+		if _, err := planner.New(tc.rig, tc.caps, puzzle.Classic(tc.discs), planner.Options{}); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("err = %v, want %q in it", err, tc.want)
 		}
 	}
 }
 
 func BenchmarkCommands(b *testing.B) {
-	rig, solution := rigtest.Preset("desk"), rigtest.Towers(10)
+	rig, solution := rigtest.Preset("desk"), puzzle.Classic(10)
 	for b.Loop() {
 		for range plan(rig, solution, planner.Options{}).Commands() {
 		}
@@ -166,7 +166,7 @@ func BenchmarkCommands(b *testing.B) {
 }
 
 func BenchmarkPlan64Discs(b *testing.B) {
-	rig, solution := tallRig(64), rigtest.Towers(64)
+	rig, solution := tallRig(64), puzzle.Classic(64)
 	b.ReportAllocs()
 	for b.Loop() {
 		plan(rig, solution, planner.Options{})

@@ -12,6 +12,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -23,11 +24,11 @@ func TestSpeedStretchesEachStroke(t *testing.T) {
 		if rig.Machine.HasLift() {
 			caps, _ = assemble.Capabilities(rig, 4)
 		}
-		slow, err := planner.New(rig, caps, rigtest.Towers(2), planner.Options{Speed: speed})
+		slow, err := planner.New(rig, caps, puzzle.Classic(2), planner.Options{Speed: speed})
 		if err != nil {
 			t.Fatal(err)
 		}
-		full := slices.Collect(rigtest.Must(planner.New(rig, caps, rigtest.Towers(2), planner.Options{})).Commands())
+		full := slices.Collect(rigtest.Must(planner.New(rig, caps, puzzle.Classic(2), planner.Options{})).Commands())
 		for i, got := range slices.Collect(slow.Commands()) {
 			want := full[i].Duration
 			if got.Stroke != nil {
@@ -49,7 +50,7 @@ func TestSpeedStretchesEachStroke(t *testing.T) {
 func TestSpeedOutOfRangeIsRefused(t *testing.T) {
 	rig := rigtest.Preset("desk")
 	for _, speed := range []float64{-1, 0.001, 1.01, math.NaN()} {
-		if _, err := planner.New(rig, sim.Capabilities(rig), rigtest.Towers(2), planner.Options{Speed: speed}); err == nil {
+		if _, err := planner.New(rig, sim.Capabilities(rig), puzzle.Classic(2), planner.Options{Speed: speed}); err == nil {
 			t.Errorf("a speed of %g was accepted", speed)
 		}
 	}
@@ -60,9 +61,9 @@ func TestSpeedSlowsTheMachine(t *testing.T) {
 	for _, name := range []string{"desk", "stepdir", "grbl", "ender3"} {
 		rig := rigtest.Preset(name)
 		solveS := func(speed float64) float64 {
-			s := rigtest.Must(assemble.Simulate(rig, rigtest.Towers(2).From().Stacks()))
+			s := rigtest.Must(assemble.Simulate(rig, puzzle.Classic(2).From().Stacks()))
 			caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
-			plan := rigtest.Must(planner.New(rig, caps, rigtest.Towers(2), planner.Options{Speed: speed}))
+			plan := rigtest.Must(planner.New(rig, caps, puzzle.Classic(2), planner.Options{Speed: speed}))
 			if err := control.New(control.Simulated(rig, s)).Solve(t.Context(), plan, nil); err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}

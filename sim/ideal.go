@@ -171,7 +171,7 @@ func (t idealTool) HasSensor() bool { return false }
 func (t idealTool) Sense(context.Context) (bool, error) { return false, driver.ErrNoSensor }
 
 func (t idealTool) Close() error {
-	t.machine.Upset()
+	t.machine.ExpectPowerLoss()
 	t.machine.table.jawsMM = t.machine.rig.ClawOpenMM()
 	t.machine.switchTool(false)
 	return nil

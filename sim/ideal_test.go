@@ -14,11 +14,12 @@ import (
 	"hanoibot/driver/drivertest"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
 func bench(rig *configs.Rig) (drivertest.Fixture, *sim.Machine) {
-	solution := rigtest.Towers(3)
+	solution := puzzle.Classic(3)
 	machine := rigtest.Must(sim.New(rig, solution.From().Stacks()))
 	return rigtest.Fixture(rig, solution, machine.Driver(), machine), machine
 }
@@ -89,7 +90,7 @@ func TestTrace(t *testing.T) {
 }
 
 func TestStrokesShorterThanATickAreFollowed(t *testing.T) {
-	rig, solution := rigtest.Preset("desk"), rigtest.Towers(4)
+	rig, solution := rigtest.Preset("desk"), puzzle.Classic(4)
 	rig.Motion.ClearanceMM = 0
 	for _, axis := range []*configs.Axis{&rig.Machine.X, &rig.Machine.Z} {
 		axis.SpeedMMPerS, axis.AccelMMPerS2 = 1e6, 1e9

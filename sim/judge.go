@@ -46,6 +46,6 @@ func (j judged) Release(ctx context.Context) error { return j.verdict(j.Driver.R
 func (j judged) Clear(ctx context.Context) error   { return j.verdict(j.Driver.Clear(ctx)) }
 
 func (j judged) Close() error {
-	j.machine.Upset()
+	j.machine.ExpectPowerLoss()
 	return j.Driver.Close()
 }

@@ -16,8 +16,8 @@ const idealTooth = 0.8
 type mishaps struct {
 	// misses and sticks count the picks and the releases that are yet to fail.
 	misses, sticks int
-	// upset says that the tool may let go of this disc without being told to.
-	upset bool
+	// losingPower says that the tool may let go of this disc without being told to.
+	losingPower bool
 	// powerless says that nothing moves or switches any more.
 	powerless bool
 	// slippedBy is how far ideal motors are from where they were sent.
@@ -46,9 +46,9 @@ func (m *Machine) DropDisc() bool {
 	return true
 }
 
-// Upset says that the tool and the motors are about to lose their power. A held
+// ExpectPowerLoss says that the tool and the motors are about to lose their power. A held
 // disc then falls, where a release in the same place would be a crash.
-func (m *Machine) Upset() { m.upset, m.restEnd = true, 0 }
+func (m *Machine) ExpectPowerLoss() { m.losingPower, m.restEnd = true, 0 }
 
 // CutPower lets the held disc fall, unless it sticks, and stops the machine
 // for good, whatever its driver still sends.

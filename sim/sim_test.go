@@ -11,13 +11,14 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
 func TestEveryPresetSolvesWithIdealMotors(t *testing.T) {
 	for _, name := range configs.Presets() {
 		t.Run(name, func(t *testing.T) {
-			rig, solution := rigtest.Preset(name), rigtest.Towers(2)
+			rig, solution := rigtest.Preset(name), puzzle.Classic(2)
 			machine := rigtest.Must(sim.New(rig, solution.From().Stacks()))
 			plan := rigtest.Must(planner.New(rig, sim.Capabilities(rig), solution, planner.Options{}))
 			if err := play(t.Context(), machine.Driver(), plan); err != nil {
@@ -68,7 +69,7 @@ func TestNewRefuses(t *testing.T) {
 
 // overDisc takes an emulator's tool down on to the one disc, on peg A.
 func overDisc(t *testing.T, preset string) (*configs.Rig, *sim.Machine, driver.Stroke) {
-	rig, solution := rigtest.Preset(preset), rigtest.Towers(1)
+	rig, solution := rigtest.Preset(preset), puzzle.Classic(1)
 	machine := rigtest.Must(sim.New(rig, solution.From().Stacks()))
 	for reach := range rigtest.Must(planner.New(rig, sim.Capabilities(rig), solution, planner.Options{})).Commands() {
 		for at := time.Duration(0); at < reach.Duration+time.Millisecond; at += time.Millisecond {

@@ -54,16 +54,16 @@ func (m *Machine) switchTool(on bool) {
 		return
 	}
 	m.restEnd = now + seconds(m.rig.Tool.ReleaseS)
-	if m.sticks > 0 && !m.upset {
+	if m.sticks > 0 && !m.losingPower {
 		m.sticks, m.table.stuck = m.sticks-1, true
 	} else if crash := m.table.place(m.pose); crash == nil {
 		m.lastReleaseEnd = m.restEnd
-	} else if m.upset {
+	} else if m.losingPower {
 		m.table.fall(m.pose)
 	} else {
 		m.fail(crash)
 	}
-	if m.upset {
+	if m.losingPower {
 		m.restEnd = 0 // Nobody has timed this release, so nobody can wait for it.
 	}
 	m.changed()
@@ -73,7 +73,7 @@ func (m *Machine) switchTool(on bool) {
 func (m *Machine) senses() bool { return m.rig.Driver != nil && m.rig.Driver.Sensor != nil }
 
 func (m *Machine) takeHold(now time.Duration) {
-	m.upset = false
+	m.losingPower = false
 	if m.table.stuck {
 		m.clock.At(now+blip, func() { m.table.stuck = m.table.stuck && !m.toolOn })
 	} else if crash := m.table.pick(m.pose, m.toolCentre()); crash != nil {

@@ -13,6 +13,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 )
 
 func (s *session) answer(question, answer string) {
@@ -98,7 +99,7 @@ func TestDoctorKeepsTheJournal(t *testing.T) {
 	record := func(change func(*journal.State)) journal.State {
 		folder := rigtest.Must(journal.Lock(flags.State))
 		defer folder.Unlock()
-		j, tower := journal.New(folder), rigtest.Towers(len(rig.Set.DiscDiametersMM)).From()
+		j, tower := journal.New(folder), puzzle.Classic(len(rig.Set.DiscDiametersMM)).From()
 		last, _ := j.Read()
 		state := journal.State{Rig: journal.Identify(rig, true), Position: tower, Goal: tower}
 		change(&state)

@@ -72,7 +72,7 @@ func TestGCodeFileSolvesOnTheEmulatedBoard(t *testing.T) {
 		{name: "a cup on Marlin", preset: "ender3", change: cup(configs.Output{Kind: "m42", Pin: 4})},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			rig, solution := rigtest.Preset(tc.preset), rigtest.Towers(3)
+			rig, solution := rigtest.Preset(tc.preset), puzzle.Classic(3)
 			if tc.change != nil {
 				tc.change(rig)
 			}
@@ -94,7 +94,7 @@ func wantSolved(t *testing.T, s *assemble.Simulation, solution *puzzle.Solution)
 }
 
 func TestPlainGCodeSolvesWhereItsAssumptionsHold(t *testing.T) {
-	plain, wired, solution := rigtest.Preset("desk"), rigtest.Preset("desk"), rigtest.Towers(3)
+	plain, wired, solution := rigtest.Preset("desk"), rigtest.Preset("desk"), puzzle.Classic(3)
 	wired.Driver = rigtest.Preset("grbl").Driver
 	configs.Own[grbl.Keys](wired.Driver).Marked = true
 	s := rigtest.Must(assemble.Simulate(wired, solution.From().Stacks()))
@@ -105,9 +105,9 @@ func TestPlainGCodeSolvesWhereItsAssumptionsHold(t *testing.T) {
 func TestRigNameStaysAComment(t *testing.T) {
 	for _, preset := range []string{"grbl", "ender3"} {
 		rig := rigtest.Preset(preset)
-		_, want, _ := strings.Cut(gcodeOf(t, rig, rigtest.Towers(1)), "\n")
+		_, want, _ := strings.Cut(gcodeOf(t, rig, puzzle.Classic(1)), "\n")
 		rig.Name = "Hà Nội?!~ (a) [b] *9 % @pause " + strings.Repeat("long ", 100)
-		first, rest, _ := strings.Cut(gcodeOf(t, rig, rigtest.Towers(1)), "\n")
+		first, rest, _ := strings.Cut(gcodeOf(t, rig, puzzle.Classic(1)), "\n")
 		if rest != want || !regexp.MustCompile(`^; [\w ]{20,76}$`).MatchString(first) {
 			t.Errorf("%s: the first line is %q, and the rest is the same: %t", preset, first, rest == want)
 		}

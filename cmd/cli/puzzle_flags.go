@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"hanoibot/internal/text/words"
 	"hanoibot/planner/puzzle"
@@ -22,25 +22,17 @@ type puzzleFlags struct {
 // solution solves the puzzle that the flags describe, with defaultDiscs unless
 // -n or a position sets the number. Its errors are marked as bad input.
 func (f puzzleFlags) solution(defaultDiscs int) (*puzzle.Solution, error) {
-	from, err := parsePlace("--from", f.From)
+	discs, err := f.discs(defaultDiscs)
 	if err != nil {
 		return nil, refuse(err)
 	}
-	to, err := parsePlace("--to", f.To)
+	start, err := puzzle.ParseEnd(f.From, discs)
 	if err != nil {
-		return nil, refuse(err)
+		return nil, refuse(fmt.Errorf("--from: %w", err))
 	}
-	discs, err := f.discs(defaultDiscs, from, to)
+	end, err := puzzle.ParseEnd(f.To, discs)
 	if err != nil {
-		return nil, refuse(err)
-	}
-	start, err := from.withDiscs(discs)
-	if err != nil {
-		return nil, refuse(err)
-	}
-	end, err := to.withDiscs(discs)
-	if err != nil {
-		return nil, refuse(err)
+		return nil, refuse(fmt.Errorf("--to: %w", err))
 	}
 	solution, err := puzzle.Solve(start, end)
 	if err != nil {
@@ -50,18 +42,15 @@ func (f puzzleFlags) solution(defaultDiscs int) (*puzzle.Solution, error) {
 }
 
 // discs settles the number of discs, on which -n and the positions must agree.
-func (f puzzleFlags) discs(defaultDiscs int, from, to place) (int, error) {
-	atStart, atEnd := from.position.Discs(), to.position.Discs()
+func (f puzzleFlags) discs(defaultDiscs int) (int, error) {
+	atStart, atEnd := puzzle.DiscsListed(f.From), puzzle.DiscsListed(f.To)
 	if atStart > 0 && atEnd > 0 && atStart != atEnd {
 		return 0, fmt.Errorf("--from has %s but --to has %s, so disc %d is missing from one; list the same discs in both",
 			nDiscs(atStart), nDiscs(atEnd), min(atStart, atEnd)+1)
 	}
 	listed := max(atStart, atEnd)
 	if f.Discs == nil {
-		if listed > 0 {
-			return listed, nil
-		}
-		return defaultDiscs, nil
+		return cmp.Or(listed, defaultDiscs), nil
 	}
 	n, err := words.ParseCount(*f.Discs, 1, puzzle.MaxDiscs)
 	if err != nil {
@@ -80,33 +69,4 @@ func (f puzzleFlags) discs(defaultDiscs int, from, to place) (int, error) {
 	}
 	return 0, fmt.Errorf("-n is %d but %s has %s, so disc %d is one too many; list fewer discs, or leave -n out",
 		discs, flag, nDiscs(listed), discs+1)
-}
-
-// place is the value of --from or --to: a position, or else a whole tower's peg.
-type place struct {
-	position puzzle.Position
-	peg      puzzle.Peg
-}
-
-func parsePlace(flag, text string) (place, error) {
-	peg, err := puzzle.ParsePeg(text)
-	if err == nil {
-		return place{peg: peg}, nil
-	}
-	// Whoever typed neither a colon nor a comma most likely meant a peg.
-	position, positionErr := puzzle.ParsePosition(text)
-	switch {
-	case positionErr == nil:
-		return place{position: position}, nil
-	case strings.ContainsAny(text, ":,："):
-		return place{}, fmt.Errorf("%s: %w", flag, positionErr)
-	}
-	return place{}, fmt.Errorf(`%s: %w, or a position like "A:5,4 B:3 C:2,1"`, flag, err)
-}
-
-func (p place) withDiscs(discs int) (puzzle.Position, error) {
-	if p.position.Discs() > 0 {
-		return p.position, nil
-	}
-	return puzzle.Tower(discs, p.peg)
 }

@@ -54,10 +54,7 @@ func (c *resumeCommand) planResume(r *run) error {
 	last := r.machine.State()
 	trust, distrust := r.machine.Trust()
 	_, tableErr := r.machine.Table()
-	listed := 0
-	if from, err := parsePlace("--from", c.From); err == nil { // Planning reports one that cannot be read.
-		listed = from.position.Discs()
-	}
+	listed := puzzle.DiscsListed(c.From)
 	switch {
 	case distrust != nil && c.From == "":
 		return refuse(fmt.Errorf("%w; check -c and --sim, or %s", distrust, c.overruleText(r.machine)))

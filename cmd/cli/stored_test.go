@@ -23,6 +23,7 @@ import (
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 )
 
 // storedVersion is a folder that testdata/stored/write.sh has filled.
@@ -75,7 +76,7 @@ func (v storedVersion) checkRigs(t *testing.T) {
 			t.Fatal(err)
 		}
 		loaded = append(loaded, valueLines(strings.TrimSuffix(filepath.Base(path), ".toml"), reflect.ValueOf(*rig))...)
-		if _, err := planOn(rig, rigtest.Towers(2), assemble.SimulatedCores, planner.Options{}); err != nil {
+		if _, err := planOn(rig, puzzle.Classic(2), assemble.SimulatedCores, planner.Options{}); err != nil {
 			t.Error(err)
 		}
 	}

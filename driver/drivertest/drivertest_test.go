@@ -9,6 +9,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/driver/drivertest"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -66,7 +67,7 @@ func TestTheSuiteFindsBreaches(t *testing.T) {
 		"the machine left the path":                         func(d driver.Driver) driver.Driver { return wandering{d} },
 	} {
 		err := drivertest.TestDriver(t.Context(), func() (drivertest.Fixture, error) {
-			rig, solution := rigtest.Preset("desk"), rigtest.Towers(3)
+			rig, solution := rigtest.Preset("desk"), puzzle.Classic(3)
 			machine, err := sim.New(rig, solution.From().Stacks())
 			return rigtest.Fixture(rig, solution, spoil(machine.Driver()), machine), err
 		})

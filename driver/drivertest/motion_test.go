@@ -10,6 +10,7 @@ import (
 	"hanoibot/driver/drivertest"
 	"hanoibot/driver/tool"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -95,7 +96,7 @@ func TestTheSuiteFindsAFlawedBackEnd(t *testing.T) {
 		{flawed{hasty: true}, "before the tool's rest was over"},
 	} {
 		err := drivertest.TestDriver(t.Context(), func() (drivertest.Fixture, error) {
-			rig, solution := rigtest.Preset("desk"), rigtest.Towers(3)
+			rig, solution := rigtest.Preset("desk"), puzzle.Classic(3)
 			f, rests := tc.flaw, rig.Tool
 			f.machine, f.caps = rigtest.Must(sim.New(rig, solution.From().Stacks())), sim.Capabilities(rig)
 			if f.hasty {

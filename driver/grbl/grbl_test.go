@@ -13,6 +13,7 @@ import (
 	grbldriver "hanoibot/driver/grbl"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 	emulator "hanoibot/sim/grbl"
 )
@@ -154,7 +155,7 @@ func TestOtherRefusalsAtOpening(t *testing.T) {
 		"nothing answers on":        func(b *bench) { b.Hardware.Line.Tamper = func(byte, bool) (byte, bool) { return 0, false } },
 		"$110=500 mm/min":           func(b *bench) { b.board.Erase() },
 		"is Marlin, not GRBL": func(b *bench) {
-			b.Simulation = rigtest.Must(assemble.Simulate(rigtest.Preset("ender3"), rigtest.Towers(3).From().Stacks()))
+			b.Simulation = rigtest.Must(assemble.Simulate(rigtest.Preset("ender3"), puzzle.Classic(3).From().Stacks()))
 		},
 	} {
 		b := newBench(t)
@@ -171,7 +172,7 @@ func TestMiswiringCrashes(t *testing.T) {
 	} {
 		b := newBench(t, marked)
 		miswire(b.board)
-		_, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, rigtest.Towers(3))
+		_, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, puzzle.Classic(3))
 		if _, crashed := errors.AsType[*sim.Crash](err); !crashed {
 			t.Errorf("%s: error = %v, want a crash", name, err)
 		}

@@ -8,6 +8,7 @@ import (
 	"hanoibot/configs"
 	grbldriver "hanoibot/driver/grbl"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	emulator "hanoibot/sim/grbl"
 )
 
@@ -25,7 +26,7 @@ func newBench(t *testing.T, changes ...func(*configs.Rig)) *bench {
 	for _, change := range changes {
 		change(rig)
 	}
-	b := &bench{Bench: rigtest.NewBench(t, rig, rigtest.Towers(3))}
+	b := &bench{Bench: rigtest.NewBench(t, rig, puzzle.Classic(3))}
 	b.board = b.Hardware.Board.(*emulator.Board)
 	b.Host.Notice = func(text string) { b.notices = append(b.notices, text) }
 	b.Hardware.Line.Tamper = func(c byte, toDevice bool) (byte, bool) {

@@ -8,6 +8,7 @@ import (
 
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	emulator "hanoibot/sim/marlin"
 )
 
@@ -147,7 +148,7 @@ func TestNoisyLineNeverCrashes(t *testing.T) {
 				return c ^ 1<<random.IntN(8), random.IntN(2) == 0
 			}
 		})
-		seen, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, rigtest.Towers(3))
+		seen, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, puzzle.Classic(3))
 		if seen.Crash != nil {
 			t.Errorf("seed %d: %v", seed, seen.Crash)
 		}

@@ -11,6 +11,7 @@ import (
 	"hanoibot/driver/marlin"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 	emulator "hanoibot/sim/marlin"
 )
@@ -91,7 +92,7 @@ func TestRefusalsAtOpening(t *testing.T) {
 		"baud rate is likely wrong": func(b *bench) { b.Rig.Driver.Baud = 250000 },
 		"nothing answers on":        func(b *bench) { b.Hardware.Line.Tamper = func(byte, bool) (byte, bool) { return 0, false } },
 		"is GRBL, not Marlin": func(b *bench) {
-			b.Simulation = rigtest.Must(assemble.Simulate(rigtest.Preset("grbl"), rigtest.Towers(3).From().Stacks()))
+			b.Simulation = rigtest.Must(assemble.Simulate(rigtest.Preset("grbl"), puzzle.Classic(3).From().Stacks()))
 		},
 	} {
 		b := newBench(t)
@@ -116,7 +117,7 @@ func TestMiswiringCrashes(t *testing.T) {
 		b := newBench(t)
 		b.board.Configure(miswire)
 		b.Machine.Place(driver.Joints{30, 30, 10})
-		_, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, rigtest.Towers(3))
+		_, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, puzzle.Classic(3))
 		if _, crashed := errors.AsType[*sim.Crash](err); !crashed {
 			t.Errorf("%s: error = %v, want a crash", name, err)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	emulator "hanoibot/sim/marlin"
 )
 
@@ -20,7 +21,7 @@ func newBench(t *testing.T, changes ...func(*configs.Rig)) *bench {
 	for _, change := range changes {
 		change(rig)
 	}
-	b := rigtest.NewBench(t, rig, rigtest.Towers(3))
+	b := rigtest.NewBench(t, rig, puzzle.Classic(3))
 	return &bench{b, b.Hardware.Board.(*emulator.Board)}
 }
 

@@ -13,6 +13,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 )
 
 // withClaw gives a gantry a claw on a carrier, and a set that suits it.
@@ -123,5 +124,5 @@ func TestAClawsShortcomingsAreNoted(t *testing.T) {
 	if len(notes) != 1 || !strings.Contains(notes[0], "from 100 to 52.5 mm/s") {
 		t.Errorf("the notes are %q", notes)
 	}
-	rigtest.WantError(t, rigtest.Must(planner.New(rig, caps, rigtest.Towers(3), planner.Options{})).Budget().Err(), "tool.squeeze_mm")
+	rigtest.WantError(t, rigtest.Must(planner.New(rig, caps, puzzle.Classic(3), planner.Options{})).Budget().Err(), "tool.squeeze_mm")
 }

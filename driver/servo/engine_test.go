@@ -17,6 +17,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -31,8 +32,8 @@ func TestPresetsSolveTheirWholeSets(t *testing.T) {
 		if discs < 4 || notes != nil {
 			t.Errorf("%d discs, and the notes %q", discs, notes)
 		}
-		must(t, rigtest.Must(planner.New(rig, caps, rigtest.Towers(discs), planner.Options{})).Budget().Err())
-		b := bench{Bench: rigtest.NewBench(t, rig, rigtest.Towers(rigtest.ManyDiscs(rig)))}
+		must(t, rigtest.Must(planner.New(rig, caps, puzzle.Classic(discs), planner.Options{})).Budget().Err())
+		b := bench{Bench: rigtest.NewBench(t, rig, puzzle.Classic(rigtest.ManyDiscs(rig)))}
 		seen := b.Solve()
 		plannedS := rigtest.Must(planner.New(rig, caps, b.Solution, planner.Options{})).SolveS()
 		if math.Abs(seen.SolveS/plannedS-1) > 0.05 {
@@ -58,7 +59,7 @@ func TestACalibrationFiveDegreesOffCrashes(t *testing.T) {
 		} else {
 			swing.SafeCounts = [2]float64{}
 		}
-		_, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, rigtest.Towers(3))
+		_, err := rigtest.Solve(t.Context(), b.Simulation, b.Rig, puzzle.Classic(3))
 		if crash, ok := errors.AsType[*sim.Crash](err); !ok || crash.Kind == sim.PastTravel {
 			t.Errorf("got %v, want a miss", err)
 		}
@@ -206,7 +207,7 @@ func TestAnInterruptedRunParks(t *testing.T) {
 			b := newBench(t, rig)
 			caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
 			machine := control.New(control.Simulated(rig, b.Simulation))
-			err := machine.Solve(t.Context(), rigtest.Must(planner.New(rig, caps, rigtest.Towers(3), planner.Options{})), func(p control.Progress) {
+			err := machine.Solve(t.Context(), rigtest.Must(planner.New(rig, caps, puzzle.Classic(3), planner.Options{})), func(p control.Progress) {
 				if p.Moves == moves+1 {
 					machine.Interrupt()
 				}

@@ -10,6 +10,7 @@ import (
 
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 )
 
 func TestTheOscillatorIsCalibratedFor(t *testing.T) {
@@ -19,7 +20,7 @@ func TestTheOscillatorIsCalibratedFor(t *testing.T) {
 		newBench(t, rig).solve()
 
 		b := newBench(t, rig)
-		if _, err := rigtest.Solve(t.Context(), b.Simulation, rigtest.Preset("mearm"), rigtest.Towers(3)); err == nil {
+		if _, err := rigtest.Solve(t.Context(), b.Simulation, rigtest.Preset("mearm"), puzzle.Classic(3)); err == nil {
 			t.Errorf("a chip of %g Hz needed no calibration", hz)
 		}
 	}

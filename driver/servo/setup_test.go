@@ -10,6 +10,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/driver/servo"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 )
 
 var presets = []string{"servo-turret", "mearm", "eezybot", "so101"}
@@ -31,7 +32,7 @@ type bench struct {
 func newBench(t *testing.T, rig *configs.Rig) *bench {
 	t.Helper()
 	must(t, rig.Validate())
-	b := &bench{Bench: rigtest.NewBench(t, rig, rigtest.Towers(3))}
+	b := &bench{Bench: rigtest.NewBench(t, rig, puzzle.Classic(3))}
 	place := b.Host.Ask
 	b.Host.Ask = func(ctx context.Context, request string) error {
 		b.asked = append(b.asked, request)

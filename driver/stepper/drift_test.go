@@ -13,6 +13,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 )
 
 func rehoming(rig *configs.Rig) { rig.Driver.RehomeMoves = 1 }
@@ -32,7 +33,7 @@ func rehomingRigs() map[string]*configs.Rig {
 // run solves three discs, and returns what the controller said on the way.
 func (b *bench) run() (notices []string, err error) {
 	caps, _ := assemble.Capabilities(b.Rig, assemble.SimulatedCores)
-	plan := rigtest.Must(planner.New(b.Rig, caps, rigtest.Towers(3), planner.Options{}))
+	plan := rigtest.Must(planner.New(b.Rig, caps, puzzle.Classic(3), planner.Options{}))
 	// The emulators pass for hardware, so that the driver's own findings show, and not the simulator's.
 	config := control.Config{Rig: b.Rig, Hardware: func() host.Host { return b.Host }}
 	config.Notice = func(text string) { notices = append(notices, text) }

@@ -10,6 +10,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -28,7 +29,7 @@ func TestPresets(t *testing.T) {
 
 			discs := rigtest.ManyDiscs(rig)
 			seen := solve(t, rig, discs)
-			idealS := rigtest.Must(planner.New(rig, sim.Capabilities(rig), rigtest.Towers(discs), planner.Options{})).SolveS()
+			idealS := rigtest.Must(planner.New(rig, sim.Capabilities(rig), puzzle.Classic(discs), planner.Options{})).SolveS()
 			ratio := seen.SolveS / idealS
 			t.Logf("%.4f times the ideal %.2f s; discs up to %.3f mm off centre", ratio, idealS, seen.OffCentreMM)
 			if ratio < 1 || ratio > mostOfIdeal {
@@ -42,7 +43,7 @@ func TestPresets(t *testing.T) {
 			// A run parks where it homed, so any drift shows as a different place.
 			homed := simulate(t, rig).open().home()
 			homed.wantAt(caps.Home)
-			want := rigtest.Must(planner.New(rig, caps, rigtest.Towers(1), planner.Options{})).Pose(homed.Machine.Joints())
+			want := rigtest.Must(planner.New(rig, caps, puzzle.Classic(1), planner.Options{})).Pose(homed.Machine.Joints())
 			if off := math.Hypot(math.Hypot(seen.Pose.X-want.X, seen.Pose.Y-want.Y), seen.Pose.Z-want.Z); off > 0.01 {
 				t.Errorf("after %d moves it parks %g mm from where it homed", seen.Moves, off)
 			}
@@ -127,7 +128,7 @@ func TestMiswiringCrashes(t *testing.T) {
 		} {
 			t.Run(preset+", "+name, func(t *testing.T) {
 				b := simulate(t, rigWith(preset, marked))
-				_, err := rigtest.Solve(t.Context(), b.Simulation, rigWith(preset, marked, miswire), rigtest.Towers(3))
+				_, err := rigtest.Solve(t.Context(), b.Simulation, rigWith(preset, marked, miswire), puzzle.Classic(3))
 				if _, crashed := errors.AsType[*sim.Crash](err); !crashed {
 					t.Errorf("got %v, want a crash", err)
 				}
@@ -139,7 +140,7 @@ func TestMiswiringCrashes(t *testing.T) {
 
 func TestBacklashLeftOutOfTheRigCrashes(t *testing.T) {
 	b := simulate(t, rigWith("turret", marked))
-	_, err := rigtest.Solve(t.Context(), b.Simulation, rigWith("turret", marked, withBacklash(0)), rigtest.Towers(3))
+	_, err := rigtest.Solve(t.Context(), b.Simulation, rigWith("turret", marked, withBacklash(0)), puzzle.Classic(3))
 	if _, crashed := errors.AsType[*sim.Crash](err); !crashed {
 		t.Errorf("got %v, want a crash", err)
 	}

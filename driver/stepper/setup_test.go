@@ -9,6 +9,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -83,7 +84,7 @@ func vacuum(pump, vent configs.Output) change {
 type bench struct{ *rigtest.Bench }
 
 func simulate(t *testing.T, rig *configs.Rig) *bench {
-	return &bench{rigtest.NewBench(t, rig, rigtest.Towers(3))}
+	return &bench{rigtest.NewBench(t, rig, puzzle.Classic(3))}
 }
 
 func (b *bench) open() *bench {
@@ -140,7 +141,7 @@ func (b *bench) wantFault(err error, words ...string) {
 
 func solve(t *testing.T, rig *configs.Rig, discs int) sim.Report {
 	t.Helper()
-	b := &bench{rigtest.NewBench(t, rig, rigtest.Towers(discs))}
+	b := &bench{rigtest.NewBench(t, rig, puzzle.Classic(discs))}
 	seen := b.Solve()
 	b.wantUnharmed()
 	b.wantOn("")

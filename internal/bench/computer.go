@@ -11,6 +11,7 @@ import (
 	"hanoibot/driver/host"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/setup/doctor"
+	"hanoibot/planner/puzzle"
 )
 
 // Computer measures how punctually this computer could step, and how long the disk
@@ -31,7 +32,7 @@ func Computer(ctx context.Context, folder string) ([]Figure, error) {
 		err = withFolder(folder, func(scratch *journal.Folder) error {
 			j := journal.New(scratch)
 			defer func() { _ = j.Close() }() // Each record has been waited for.
-			state := journal.State{Position: tower(10).From(), Goal: tower(10).To()}
+			state := journal.State{Position: puzzle.Classic(10).From(), Goal: puzzle.Classic(10).To()}
 			// The first record also makes the file.
 			err := j.Write(state)
 			for i := 0; i < len(syncs) && err == nil && ctx.Err() == nil; i++ {

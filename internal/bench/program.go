@@ -13,6 +13,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -67,7 +68,7 @@ func Program(ctx context.Context, backends []configs.Backend) ([]Figure, error) 
 	}
 	var machineS float64
 	dryS, dryErr := medianS(5, func() (err error) {
-		machineS, err = solveS(ctx, desk, tower(10), planner.Options{}, nil)
+		machineS, err = solveS(ctx, desk, puzzle.Classic(10), planner.Options{}, nil)
 		return err
 	})
 	gap, gapErr := longestGap(ctx)
@@ -84,7 +85,7 @@ func Program(ctx context.Context, backends []configs.Backend) ([]Figure, error) 
 // and to take so many of its commands, or with -1 all of them.
 func planningS(rig *configs.Rig, calls, commands int) (timeS float64, distinctStrokes int, err error) {
 	caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
-	solution := tower(len(rig.Set.DiscDiametersMM))
+	solution := puzzle.Classic(len(rig.Set.DiscDiametersMM))
 	first, err := planner.New(rig, caps, solution, planner.Options{})
 	if err != nil {
 		return 0, 0, err
@@ -123,7 +124,7 @@ func longestGap(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	solution := tower(3)
+	solution := puzzle.Classic(3)
 	plan, err := planner.New(rig, sim.Capabilities(rig), solution, planner.Options{})
 	if err != nil {
 		return 0, err

@@ -70,16 +70,8 @@ func Solves(ctx context.Context, rigs []*configs.Rig) ([]Solve, error) {
 	return solves, errors.Join(errs...)
 }
 
-func tower(discs int) *puzzle.Solution {
-	// A valid rig's number of discs makes neither fail.
-	from, _ := puzzle.Tower(discs, puzzle.A)
-	to, _ := puzzle.Tower(discs, puzzle.C)
-	solution, _ := puzzle.Solve(from, to)
-	return solution
-}
-
 func measure(ctx context.Context, rig *configs.Rig) (Solve, error) {
-	solution := tower(len(rig.Set.DiscDiametersMM))
+	solution := puzzle.Classic(len(rig.Set.DiscDiametersMM))
 	s := Solve{Rig: rig.Name, Source: rig.Source, BackEnd: "simulator", Discs: solution.From().Discs(), Moves: solution.Len(), Target: target(rig)}
 	var watch func(*assemble.Simulation)
 	if rig.Driver != nil {

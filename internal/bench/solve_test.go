@@ -9,6 +9,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -45,7 +46,7 @@ func TestOnlyASoundRunIsTimed(t *testing.T) {
 		{Stacks: [3][]int{2: {1}}, Moves: 2},
 		{Stacks: [3][]int{2: {1}}, Moves: 1, Slips: []sim.Slip{{Motor: "x"}}},
 	} {
-		if _, err := judge(seen, tower(1)); err == nil {
+		if _, err := judge(seen, puzzle.Classic(1)); err == nil {
 			t.Errorf("%+v was given a time", seen)
 		}
 	}
@@ -53,7 +54,7 @@ func TestOnlyASoundRunIsTimed(t *testing.T) {
 
 func TestCostliestLimit(t *testing.T) {
 	costliest := func(rig *configs.Rig) Limit {
-		return CostliestLimit(rigtest.Must(planner.New(rig, sim.Capabilities(rig), tower(1), planner.Options{})), 4)
+		return CostliestLimit(rigtest.Must(planner.New(rig, sim.Capabilities(rig), puzzle.Classic(1), planner.Options{})), 4)
 	}
 	// At 100 mm/s, x takes 1.7 s and a ramp of 1/30 s. At 125 it takes 1.36 s and 1/24.
 	rig := rigtest.Preset("desk")

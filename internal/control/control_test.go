@@ -29,7 +29,7 @@ func deskRun(stacks [3][]int, changes ...func(*control.Config)) (*control.Contro
 		change(&config)
 	}
 	c := control.New(config)
-	plan := rigtest.Must(planner.New(rig, sim.Capabilities(rig), rigtest.Towers(3), planner.Options{}))
+	plan := rigtest.Must(planner.New(rig, sim.Capabilities(rig), puzzle.Classic(3), planner.Options{}))
 	if err := c.Start(context.Background(), plan); err != nil {
 		panic(err)
 	}

@@ -104,10 +104,7 @@ func (c *Controller) Distrust(why string) error {
 // Retaught starts a journal for the rig as it has just been saved, with its
 // whole tower on A. The old one names the old pegs, and would pass for another rig's.
 func (c *Controller) Retaught(rig *configs.Rig) error {
-	tower, err := puzzle.Tower(len(rig.Set.DiscDiametersMM), puzzle.A)
-	if err != nil {
-		return err
-	}
+	tower := puzzle.Classic(len(rig.Set.DiscDiametersMM)).From()
 	c.records.change(func(s *journal.State) { s.Rig = journal.Identify(rig, c.config.Simulate != nil) })
 	return c.Place(tower, tower)
 }

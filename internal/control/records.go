@@ -47,7 +47,7 @@ type records struct {
 
 func (r *records) read(config Config, l *latch) {
 	simulated := config.Simulate != nil
-	tower, _ := puzzle.Tower(len(config.Rig.Set.DiscDiametersMM), puzzle.A) // A valid rig's set makes one.
+	tower := puzzle.Classic(len(config.Rig.Set.DiscDiametersMM)).From()
 	ours := journal.Identify(config.Rig, simulated)
 	r.latch, r.state = l, journal.State{Rig: ours, Position: tower, Goal: tower}
 	switch {

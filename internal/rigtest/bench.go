@@ -101,7 +101,7 @@ func TimeAgainstIdeal(t *testing.T, preset string) (solveS, idealS float64, move
 	t.Helper()
 	rig, ideal := Preset(preset), Preset(preset)
 	ideal.Driver = nil
-	solution := Towers(ManyDiscs(rig))
+	solution := puzzle.Classic(ManyDiscs(rig))
 	b := NewBench(t, ideal, solution)
 	seen, err := Solve(t.Context(), b.Simulation, ideal, solution)
 	b.Must(err)

@@ -40,11 +40,6 @@ func Pads() *configs.Rig {
 	return rig
 }
 
-// Towers solves a tower from A to C.
-func Towers(discs int) *puzzle.Solution {
-	return Must(puzzle.Solve(Must(puzzle.Tower(discs, puzzle.A)), Must(puzzle.Tower(discs, puzzle.C))))
-}
-
 // Between solves from one written position to another.
 func Between(from, to string) *puzzle.Solution {
 	return Must(puzzle.Solve(Must(puzzle.ParsePosition(from)), Must(puzzle.ParsePosition(to))))
@@ -73,7 +68,7 @@ func Fixture(rig *configs.Rig, solution *puzzle.Solution, d driver.Driver, machi
 // Conform runs the conformance suite on a rig's real driver and its emulators.
 func Conform(ctx context.Context, rig *configs.Rig) error {
 	return drivertest.TestDriver(ctx, func() (drivertest.Fixture, error) {
-		solution := Towers(3)
+		solution := puzzle.Classic(3)
 		s := Must(assemble.Simulate(rig, solution.From().Stacks()))
 		d, err := s.Open(ctx, rig)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/control"
+	"hanoibot/internal/text/words"
 	"hanoibot/planner"
 )
 
@@ -64,7 +65,7 @@ func (m *motion) elapsed() time.Duration {
 type point [3]float64
 
 func viewPoint(p configs.Point) point {
-	return point{rounded(p.X, 1), rounded(p.Y, 1), rounded(p.Z, 1)}
+	return point{words.Round(p.X, 1), words.Round(p.Y, 1), words.Round(p.Z, 1)}
 }
 
 const noCommand planner.CommandKind = "none"
@@ -83,8 +84,8 @@ type commandView struct {
 func (m *motion) view(plan *planner.Plan) commandView {
 	command := m.progress.Command
 	v := commandView{
-		ID: m.id, Kind: cmp.Or(command.Kind, noCommand), DurationS: rounded(m.duration.Seconds(), 3),
-		ElapsedS: rounded(m.elapsed().Seconds(), 3), Moving: command.Kind != "" && !m.progress.Stopped, LinksMM: [][3]point{},
+		ID: m.id, Kind: cmp.Or(command.Kind, noCommand), DurationS: words.Round(m.duration.Seconds(), 3),
+		ElapsedS: words.Round(m.elapsed().Seconds(), 3), Moving: command.Kind != "" && !m.progress.Stopped, LinksMM: [][3]point{},
 	}
 	if command.Kind != planner.Reach && command.Move.Disc != 0 {
 		v.HeldDisc = m.progress.Held

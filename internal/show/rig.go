@@ -3,6 +3,7 @@ package show
 import (
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/internal/text/words"
 )
 
 // Rig is what a page needs to draw the machine and its set; docs/api.md explains it.
@@ -78,7 +79,7 @@ func (s *Show) bounds() [2]point {
 	box := [2]point{viewPoint(rig.Set.PegsMM[0]), viewPoint(rig.Set.PegsMM[0])}
 	include := func(p point, radiusMM float64) {
 		for i, margin := range [...]float64{radiusMM, radiusMM, 0} {
-			box[0][i], box[1][i] = rounded(min(box[0][i], p[i]-margin), 1), rounded(max(box[1][i], p[i]+margin), 1)
+			box[0][i], box[1][i] = words.Round(min(box[0][i], p[i]-margin), 1), words.Round(max(box[1][i], p[i]+margin), 1)
 		}
 	}
 	widestMM := max(rig.Set.DiscDiametersMM[len(rig.Set.DiscDiametersMM)-1]/2, rig.ToolReachMM())

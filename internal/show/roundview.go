@@ -56,7 +56,7 @@ func (r *round) view(position puzzle.Position, moving bool, leftS float64) *roun
 	v := &roundView{
 		ID: r.challenge.id, Kind: r.kind, Name: r.challenge.name, Discs: r.discs, To: r.solution.To().String(),
 		DoneMoves: done, ExpectedMoves: total,
-		LeftS: rounded(leftS, 1), LeftText: words.Clock(leftS), Stages: r.stages(done), Recursion: []levelView{},
+		LeftS: words.Round(leftS, 1), LeftText: words.Clock(leftS), Stages: r.stages(done), Recursion: []levelView{},
 	}
 	if moving && done < total {
 		v.Current = new(explain.NewMove(done+1, must(r.solution.Move(done+1))))

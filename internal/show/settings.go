@@ -128,7 +128,7 @@ func (s *Show) measure(t Settings) (pace, error) {
 	}
 	count := must(explain.NewCount(puzzle.MaxDiscs, explain.OnRig("", discs, func(int) (float64, error) { return plan.SolveS(), nil })))
 	moveS := plan.SolveS() / float64(plan.Solution().Len())
-	return pace{moveS / max(t.Speed, 1), legend{rounded(moveS, 3), words.BigDuration(count.Times[0].Seconds)}}, nil
+	return pace{moveS / max(t.Speed, 1), legend{words.Round(moveS, 3), words.BigDuration(count.Times[0].Seconds)}}, nil
 }
 
 // Configure changes the settings, once the change is on the disk.

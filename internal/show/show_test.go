@@ -214,7 +214,7 @@ func TestThePathIsWhereTheMachineGoes(t *testing.T) {
 		if middle := (point{(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2}); distance(middle, seen) > 1 || command.HeldDisc != 1 || !command.Moving {
 			t.Errorf("%s: half way, the simulator's tool is at %v, and the command is %+v", preset, seen, command)
 		}
-		equal(t, preset+" has links", len(command.LinksMM) == len(poses), rig.Machine.IsArm())
+		equal(t, preset+" has links", len(command.LinksMM) == len(poses), rig.Machine.RestDeg != nil)
 		for _, links := range command.LinksMM {
 			if math.Abs(distance(links[0], links[1])-rig.Machine.UpperArmMM)+math.Abs(distance(links[1], links[2])-rig.Machine.ForearmMM) > 0.4 {
 				t.Fatalf("%s: the links %v are not as long as the arm's", preset, links)

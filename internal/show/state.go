@@ -1,8 +1,9 @@
 package show
 
 import (
-	"math"
 	"time"
+
+	"hanoibot/internal/text/words"
 )
 
 // State is what everyone may see; docs/api.md explains it.
@@ -73,12 +74,7 @@ func (s *Show) State() State {
 		state.Round = now.round.view(now.position, now.motion.progress.Command.Move.Disc != 0, now.leftS)
 	}
 	if phase == now.phase && !now.nextAt.IsZero() {
-		state.NextS = new(rounded(max(0, time.Until(now.nextAt).Seconds()), 1))
+		state.NextS = new(words.Round(max(0, time.Until(now.nextAt).Seconds()), 1))
 	}
 	return state
-}
-
-func rounded(x float64, decimals int) float64 {
-	scale := math.Pow10(decimals)
-	return math.Round(x*scale) / scale
 }

@@ -39,6 +39,26 @@ func ParsePosition(text string) (Position, error) {
 	return FromStacks(list.stacks)
 }
 
+// ParseEnd reads the start or the goal of a puzzle: a position, or else the peg
+// on which a tower of so many discs stands.
+func ParseEnd(text string, discs int) (Position, error) {
+	// Whoever typed neither a colon nor a comma most likely meant a peg.
+	if strings.ContainsAny(text, ":,：") {
+		return ParsePosition(text)
+	}
+	peg, err := ParsePeg(text)
+	if err != nil {
+		return Position{}, fmt.Errorf(`%w, or a position like "A:5,4 B:3 C:2,1"`, err)
+	}
+	return Tower(discs, peg)
+}
+
+// DiscsListed returns the number of discs in text, or 0 if that is not a position.
+func DiscsListed(text string) int {
+	position, _ := ParsePosition(text)
+	return position.Discs()
+}
+
 // stackList collects the stacks from a position's tokens.
 type stackList struct {
 	stacks [3][]int

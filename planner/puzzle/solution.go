@@ -164,3 +164,14 @@ func (s *Solution) After(k uint64) (Position, error) {
 	}
 	return p, nil
 }
+
+// Classic is the solution that takes a whole tower from A to C. It panics unless discs is in 1..MaxDiscs.
+func Classic(discs int) *Solution {
+	from, err := Tower(discs, A)
+	if err != nil {
+		panic(err)
+	}
+	to, _ := Tower(discs, C)
+	solution, _ := Solve(from, to)
+	return solution
+}

@@ -10,13 +10,14 @@ import (
 	"hanoibot/internal/bench/bound"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
 func TestTheReferenceLimits(t *testing.T) {
 	for name, wantS := range map[string]float64{"desk": 2422.08, "pocket": 70.07, "triangle": 1803.27} {
 		rig := rigtest.Preset(name)
-		if got := bound.SolveS(rig, rigtest.Towers(len(rig.Set.DiscDiametersMM))); math.Abs(got-wantS) > 0.005 {
+		if got := bound.SolveS(rig, puzzle.Classic(len(rig.Set.DiscDiametersMM))); math.Abs(got-wantS) > 0.005 {
 			t.Errorf("%s: %.4f s, want %.2f", name, got, wantS)
 		}
 	}
@@ -26,7 +27,7 @@ func TestOneMoveOfATurret(t *testing.T) {
 	// 24 mm up and down at 45 mm/s, each with one ramp of 0.15 s; 106.26° at
 	// 180°/s with ramps of 0.2 s; the two rests, and settling twice.
 	wantS := 2*(24.0/45+0.075) + 106.2602/180 + 0.2 + 0.1 + 0.2 + 2*0.15
-	if got := bound.SolveS(rigtest.Preset("servo-turret"), rigtest.Towers(1)); math.Abs(got-wantS) > 1e-4 {
+	if got := bound.SolveS(rigtest.Preset("servo-turret"), puzzle.Classic(1)); math.Abs(got-wantS) > 1e-4 {
 		t.Errorf("%.5f s, want %.5f", got, wantS)
 	}
 }
@@ -41,7 +42,7 @@ func TestNoPlanBeatsTheBoundOrIsFarFromIt(t *testing.T) {
 			pivot.SpeedDegPerS *= rapid.Float64Range(0.5, 2).Draw(t, "speed")
 			pivot.AccelDegPerS2 *= rapid.Float64Range(0.5, 2).Draw(t, "accel")
 		}
-		solution := rigtest.Towers(2)
+		solution := puzzle.Classic(2)
 		planS := rigtest.Must(planner.New(rig, sim.Capabilities(rig), solution, planner.Options{})).SolveS()
 		if boundS := bound.SolveS(rig, solution); planS < boundS || planS > 1.3*boundS {
 			t.Fatalf("the plan takes %g s, and the bound is %g", planS, boundS)

@@ -17,6 +17,7 @@ import (
 	"hanoibot/driver/maestro"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim/grbl"
 	"hanoibot/sim/marlin"
 )
@@ -128,7 +129,7 @@ func everywhere(t *testing.T, kill bool, check func(b *bench, where string)) {
 				}
 				return b.open()
 			}
-			rehearsal := fit(newBench(t, rig, rigtest.Towers(3)))
+			rehearsal := fit(newBench(t, rig, puzzle.Classic(3)))
 			for _, at := range instants(rehearsal.rehearse(), max(1, stopsInEachPhase()/4)) {
 				b := fit(rehearsal.again())
 				b.Clock.At(at, func() { b.ports.killed = kill })
@@ -261,7 +262,7 @@ func (b *bench) stillGrips() bool {
 
 // holdingWhenKilled leaves a disc on the tool, and the next program with a copy of the rig.
 func holdingWhenKilled(t *testing.T, rig *configs.Rig) *bench {
-	b := newBench(t, rig, rigtest.Towers(3)).keepsRunning()
+	b := newBench(t, rig, puzzle.Classic(3)).keepsRunning()
 	b.PickUp()
 	if b.die(); b.Machine.Report().Held == 0 || !b.stillGrips() || len(b.outputsOn()) == 0 {
 		t.Fatalf("%s: no disc is held, or nothing is on", rig.Name)
@@ -311,7 +312,7 @@ func (b *bench) wantLiftFirst(where string, tipMM float64) {
 		}
 	})()
 	b.Must(b.open().Driver.Home(b.T.Context()))
-	if asked && b.Rig.Machine.IsArm() {
+	if asked && b.Rig.Machine.RestDeg != nil {
 		return // An arm that goes limp falls, and its weight is no fault of the driver.
 	}
 	playMM := (b.Rig.Set.HoleDiameterMM - b.Rig.Set.PegDiameterMM) / 2

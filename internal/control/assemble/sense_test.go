@@ -7,6 +7,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 )
 
 func feelingArm() *configs.Rig {
@@ -17,7 +18,7 @@ func feelingArm() *configs.Rig {
 
 func TestAClawFeelsItsDisc(t *testing.T) {
 	rig := feelingArm()
-	b := newBench(t, rig, rigtest.Towers(3)).open()
+	b := newBench(t, rig, puzzle.Classic(3)).open()
 	if stated, _ := assemble.Capabilities(rig, assemble.SimulatedCores); !stated.SensesGrip || !b.Driver.Capabilities().SensesGrip {
 		t.Fatal("the capabilities have no sensor")
 	}
@@ -42,9 +43,9 @@ func TestAClawFeelsItsDisc(t *testing.T) {
 
 func TestAClawThatFeelsSolvesWithEveryDisc(t *testing.T) {
 	rig := feelingArm()
-	solution := rigtest.Towers(len(rig.Set.DiscDiametersMM))
+	solution := puzzle.Classic(len(rig.Set.DiscDiametersMM))
 	if testing.Short() {
-		solution = rigtest.Towers(2)
+		solution = puzzle.Classic(2)
 	}
 	if _, err := rigtest.Solve(t.Context(), newBench(t, rig, solution).Simulation, rig, solution); err != nil {
 		t.Error(err)
@@ -52,7 +53,7 @@ func TestAClawThatFeelsSolvesWithEveryDisc(t *testing.T) {
 }
 
 func TestAClawDoesNotHideLostSteps(t *testing.T) {
-	b := newBench(t, withClaw("stepdir"), rigtest.Towers(3)).open()
+	b := newBench(t, withClaw("stepdir"), puzzle.Classic(3)).open()
 	b.Must(b.Driver.Home(t.Context()))
 	b.Machine.SetJoint(0, b.Machine.Joints()[0]+0.8)
 	b.Must(b.Driver.Home(t.Context()))

@@ -8,6 +8,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 )
 
 func TestAJointIsSlowedToWhatItsMotorCanDo(t *testing.T) {
@@ -36,7 +37,7 @@ func TestAJointIsSlowedToWhatItsMotorCanDo(t *testing.T) {
 			if math.Abs(joint.SpeedPerS-tc.wantMMPerS) > 1e-9 || len(notes) != 1 || !strings.HasPrefix(notes[0], "Slowed "+joint.Name) {
 				t.Errorf("%s goes at %g mm/s, want %g; notes: %q", joint.Name, joint.SpeedPerS, tc.wantMMPerS, notes)
 			}
-			rigtest.NewBench(t, rig, rigtest.Towers(2)).Solve()
+			rigtest.NewBench(t, rig, puzzle.Classic(2)).Solve()
 		})
 	}
 }

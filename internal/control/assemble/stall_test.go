@@ -8,6 +8,7 @@ import (
 
 	"hanoibot/driver/host"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -49,7 +50,7 @@ func (p *stallingPort) Read(buffer []byte) (int, error) {
 func TestAStalledHostIsNoSilentBoard(t *testing.T) {
 	for _, preset := range []string{"eezybot", "so101", "grbl", "ender3"} {
 		t.Run(preset, func(t *testing.T) {
-			b := rigtest.NewBench(t, rigtest.Preset(preset), rigtest.Towers(3))
+			b := rigtest.NewBench(t, rigtest.Preset(preset), puzzle.Classic(3))
 			ports := &stallingPorts{Ports: b.Host.Ports, clock: b.Clock}
 			b.Host.Ports = ports
 			d := b.PickUp()

@@ -13,6 +13,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 )
 
 var stopsPerPhase = flag.Int("stops", 0, "how many instants of each phase to stop at")
@@ -40,7 +41,7 @@ func TestTheStopIsOnTheWireInTime(t *testing.T) {
 			if slower, ok := servoLimits[rig.Driver.Kind]; ok {
 				limit, window = slower, 60*time.Millisecond
 			}
-			rehearsal := newBench(t, rig, rigtest.Towers(3))
+			rehearsal := newBench(t, rig, puzzle.Classic(3))
 			unstopped := rehearsal.analyse()
 			times := rehearsal.open().rehearse()
 			all := instants(times, stopsInEachPhase())

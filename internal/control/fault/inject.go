@@ -76,7 +76,7 @@ func (in *Injector) Strike(f Fault) {
 		}
 		machine.LoseSteps(f.Joint%len(machine.Limits()), teeth)
 	case BrownOut, BoardReset:
-		machine.Upset()
+		machine.ExpectPowerLoss()
 		in.restartBoards(f)
 	case Stop:
 		switch {

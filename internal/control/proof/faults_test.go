@@ -7,7 +7,6 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/internal/control/fault"
-	"hanoibot/internal/control/memdisk"
 )
 
 // These come from the disk and from the operator, and are not for --fault.
@@ -148,7 +147,7 @@ func (l *life) strike(f fault.Fault) {
 		l.disk.Full, l.disk.ReadOnly = f.Kind == fullDisk, f.Kind == readOnlyDisk
 	case cutAtWrite:
 		left := f.Skip % 6
-		l.disk.Before = func(memdisk.Op) {
+		l.disk.Before = func(diskOp) {
 			if left--; left < 0 {
 				l.struck(f)
 				fault.CutPower()
@@ -241,7 +240,7 @@ func (l *life) cannotSee(f fault.Fault) bool {
 		return !f.ToHost && (wiring.Kind == "grbl" || wiring.Kind == "maestro")
 	case fault.BrownOut, fault.BoardReset:
 		// An arm falls as soon as its servos go limp.
-		return l.rig.Machine.IsArm()
+		return l.rig.Machine.RestDeg != nil
 	}
 	return false
 }

@@ -182,7 +182,7 @@ type row struct {
 	remark string
 }
 
-const withSensor = ", with a sensor"
+const sensorRemark = ", with a sensor"
 
 func (c *tally) add(s *story) {
 	c.mu.Lock()
@@ -193,7 +193,7 @@ func (c *tally) add(s *story) {
 	for _, f := range s.strikes {
 		r := row{kind: f.Kind}
 		if s.caps.SensesGrip && (f.Kind == fault.MissedPick || f.Kind == fault.StickingDisc || f.Kind == fault.DroppedDisc) {
-			r.remark = withSensor
+			r.remark = sensorRemark
 		}
 		counts := c.rows[r]
 		counts[f.outcome]++
@@ -205,7 +205,7 @@ func (c *tally) add(s *story) {
 func (c *tally) String() string {
 	lines := []string{"| fault | carried on | resumed unaided | asked a person | misled | crashed |", "| --- | ---: | ---: | ---: | ---: | ---: |"}
 	for _, kind := range kinds {
-		for _, remark := range []string{"", withSensor} {
+		for _, remark := range []string{"", sensorRemark} {
 			if n, ok := c.rows[row{kind, remark}]; ok {
 				lines = append(lines, fmt.Sprintf("| %s%s | %d | %d | %d | %d | %d |", kind, remark, n[carriedOn], n[resumedAlone], n[askedPerson], n[misled], n[crashed]))
 			}

@@ -13,7 +13,6 @@ import (
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/journal"
-	"hanoibot/internal/control/memdisk"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
@@ -42,7 +41,7 @@ type story struct {
 	// plan is the whole run's.
 	plan *planner.Plan
 
-	disk  memdisk.Disk
+	disk  memDisk
 	table sim.Snapshot
 	// latched says that the machine has been seen to hold for a stop, which nobody has cleared.
 	latched bool

@@ -12,11 +12,12 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 )
 
 func subject(rig *configs.Rig, discs int) Subject {
 	caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
-	return Subject{Rig: rig, Caps: caps, Plan: rigtest.Must(planner.New(rig, caps, rigtest.Towers(discs), planner.Options{}))}
+	return Subject{Rig: rig, Caps: caps, Plan: rigtest.Must(planner.New(rig, caps, puzzle.Classic(discs), planner.Options{}))}
 }
 
 func TestEveryPresetIsDrawn(t *testing.T) {

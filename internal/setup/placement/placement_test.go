@@ -12,6 +12,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 )
 
 func capabilities(rig *configs.Rig) driver.Capabilities {
@@ -31,7 +32,7 @@ func misfit(t *testing.T, preset string, edits []string) (string, *configs.Rig) 
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	if plan, err := planner.New(rig, capabilities(rig), rigtest.Towers(3), planner.Options{}); err == nil && plan.Budget().Err() == nil {
+	if plan, err := planner.New(rig, capabilities(rig), puzzle.Classic(3), planner.Options{}); err == nil && plan.Budget().Err() == nil {
 		t.Fatal("the set fits as it is")
 	}
 	return text, rig
@@ -60,7 +61,7 @@ func TestTheLineSolvesInTheSimulator(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			t.Parallel()
 			text, rig := misfit(t, tc.preset, tc.edits)
-			solution := rigtest.Towers(3)
+			solution := puzzle.Classic(3)
 			pegs, advice := Find(rig, capabilities, solution)
 			if pegs == nil || !regexp.MustCompile(tc.want).MatchString(advice) {
 				t.Fatalf("%s\nwant %s", advice, tc.want)
@@ -91,7 +92,7 @@ func TestAPlaceKeepsOffTheEndsOfTheTravel(t *testing.T) {
 		{"past the swing", "servo-turret", 10, []string{"[51, 68", "[0, 85"}},
 	} {
 		_, rig := misfit(t, tc.preset, tc.edits)
-		pegs, advice := Find(rig, capabilities, rigtest.Towers(3))
+		pegs, advice := Find(rig, capabilities, puzzle.Classic(3))
 		if pegs == nil {
 			t.Fatalf("%s: %s", tc.name, advice)
 		}
@@ -124,7 +125,7 @@ func TestSaysWhatToChange(t *testing.T) {
 		t.Run(tc.preset, func(t *testing.T) {
 			t.Parallel()
 			_, rig := misfit(t, tc.preset, tc.edits)
-			if pegs, advice := Find(rig, capabilities, rigtest.Towers(3)); pegs != nil || !regexp.MustCompile("(?s)"+tc.want).MatchString(advice) {
+			if pegs, advice := Find(rig, capabilities, puzzle.Classic(3)); pegs != nil || !regexp.MustCompile("(?s)"+tc.want).MatchString(advice) {
 				t.Errorf("%s\nwant %s", advice, tc.want)
 			}
 		})

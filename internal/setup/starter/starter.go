@@ -133,13 +133,7 @@ func (a *Answers) try(set configs.Set, tool configs.Tool, cores int) trial {
 	return t
 }
 
-// wholeTower cannot fail, as a set has 1 to 64 discs.
-func wholeTower(set configs.Set) *puzzle.Solution {
-	from, _ := puzzle.Tower(len(set.DiscDiametersMM), puzzle.A)
-	to, _ := puzzle.Tower(len(set.DiscDiametersMM), puzzle.C)
-	solution, _ := puzzle.Solve(from, to)
-	return solution
-}
+func wholeTower(set configs.Set) *puzzle.Solution { return puzzle.Classic(len(set.DiscDiametersMM)) }
 
 func (a *Answers) place(rig *configs.Rig, cores int) (configs.Pegs, error) {
 	set := rig.Set

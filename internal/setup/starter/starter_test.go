@@ -12,6 +12,7 @@ import (
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 )
 
 // play holds a rig to what check does, and has the simulator judge a short run.
@@ -22,10 +23,10 @@ func play(t *testing.T, text []byte) *configs.Rig {
 	}
 	discs := len(rig.Set.DiscDiametersMM)
 	caps, _ := assemble.Capabilities(rig, 4)
-	if err := rigtest.Must(planner.New(rig, caps, rigtest.Towers(discs), planner.Options{})).Budget().Err(); err != nil {
+	if err := rigtest.Must(planner.New(rig, caps, puzzle.Classic(discs), planner.Options{})).Budget().Err(); err != nil {
 		t.Fatal(err)
 	}
-	solution := rigtest.Towers(min(2, discs))
+	solution := puzzle.Classic(min(2, discs))
 	if _, err := rigtest.Solve(t.Context(), rigtest.Must(assemble.Simulate(rig, solution.From().Stacks())), rig, solution); err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}

@@ -17,6 +17,7 @@ import (
 	"hanoibot/configs/rigedit"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
@@ -112,7 +113,7 @@ func homed(t *testing.T, l *Lesson, truth *configs.Rig) (*assemble.Simulation, f
 
 func solves(t *testing.T, l *Lesson, truth *configs.Rig) *configs.Rig {
 	t.Helper()
-	rig, solution := rigtest.Must(l.File().Edited(l.Changes())), rigtest.Towers(3)
+	rig, solution := rigtest.Must(l.File().Edited(l.Changes())), puzzle.Classic(3)
 	if _, err := rigtest.Solve(t.Context(), rigtest.Must(assemble.Simulate(truth, solution.From().Stacks())), rig, solution); err != nil {
 		t.Errorf("after teaching %v: %v", l.Changes(), err)
 	}

@@ -28,7 +28,7 @@ var commandID = regexp.MustCompile(`"command":\{"id":(\d+)`)
 func watchShow(b *testing.B, readers, sleepers int) {
 	const speed, length, stops = 4, 20 * time.Second, 20
 	for b.Loop() {
-		v := newVenue(b)
+		v := newHarness(b)
 		if err := v.show.Configure(func(s *show.Settings) error { s.Speed = speed; return nil }); err != nil {
 			b.Fatal(err)
 		}
@@ -129,7 +129,7 @@ var reference = regexp.MustCompile(`["'(](/static/|\./)([\w/.-]+\.(?:js|css|svg|
 
 // BenchmarkFirstLoad adds up each page and every file that it refers to, however indirectly.
 func BenchmarkFirstLoad(b *testing.B) {
-	v := newVenue(b)
+	v := newHarness(b)
 	for _, page := range []string{"index", "stage", "solver", "play", "challenge", "operator"} {
 		b.Run(page, func(b *testing.B) {
 			for b.Loop() {

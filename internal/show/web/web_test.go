@@ -20,7 +20,7 @@ import (
 )
 
 func TestPagesAndRefusals(t *testing.T) {
-	v := newVenue(t)
+	v := newHarness(t)
 	for _, page := range []string{"", "stage", "solver", "play", "challenge", "operator"} {
 		v.expect(200, "<title>", "GET /"+page, "")
 	}
@@ -44,7 +44,7 @@ func TestPagesAndRefusals(t *testing.T) {
 }
 
 func TestABrowserAtAWrongAddressIsShownTheWay(t *testing.T) {
-	v := newVenue(t)
+	v := newHarness(t)
 	asBrowser := []string{"Accept", "text/html,*/*;q=0.8"}
 	for typed, want := range map[string]string{"/stage/": "/stage", "/Operator": "/operator", "/SOLVER/?from=B": "/solver?from=B"} {
 		if response, _ := v.send("GET "+typed, "", asBrowser...); response.StatusCode != 200 || response.Request.URL.RequestURI() != want {
@@ -61,7 +61,7 @@ func TestABrowserAtAWrongAddressIsShownTheWay(t *testing.T) {
 }
 
 func TestEveryOperatorRouteNeedsTheToken(t *testing.T) {
-	v := newVenue(t, func(s *Server) { s.guard.guesses = newRateLimit(0, 100) })
+	v := newHarness(t, func(s *Server) { s.guard.guesses = newRateLimit(0, 100) })
 	for _, route := range []string{
 		"GET ", "POST /start", "POST /pause", "POST /stop", "POST /clear", "POST /home", "POST /position",
 		"POST /answer", "POST /clock", "PATCH /settings", "DELETE /queue/1",
@@ -78,7 +78,7 @@ func TestEveryOperatorRouteNeedsTheToken(t *testing.T) {
 }
 
 func TestHostsAndSites(t *testing.T) {
-	v := newVenue(t)
+	v := newHarness(t)
 	for host, status := range map[string]int{
 		"localhost:1": 200, "LOCALHOST.": 200, "[::1]:80": 200, "hanoi.example:8080": 200,
 		"localhost.elsewhere.example": 421, "127.0.0.1.elsewhere.example": 421, "192.0.2.7": 421,
@@ -92,7 +92,7 @@ func TestHostsAndSites(t *testing.T) {
 }
 
 func TestTheOperatorsDay(t *testing.T) {
-	v := newVenue(t)
+	v := newHarness(t)
 	operate := func(status int, part, request, body string) {
 		t.Helper()
 		v.expect(status, part, strings.Replace(request, " ", " "+operatorPath, 1), body, asOperator...)
@@ -138,7 +138,7 @@ func TestTheOperatorsDay(t *testing.T) {
 }
 
 func TestGuessingIsLimitedAndStopStillWorks(t *testing.T) {
-	v := newVenue(t, func(s *Server) { s.guard.guesses = newRateLimit(0, 3) })
+	v := newHarness(t, func(s *Server) { s.guard.guesses = newRateLimit(0, 3) })
 	for range 3 {
 		v.expect(401, "token", "GET "+operatorPath, "", "Authorization", "Bearer wrong")
 	}
@@ -149,7 +149,7 @@ func TestGuessingIsLimitedAndStopStillWorks(t *testing.T) {
 }
 
 func TestLimitsLeaveRoomForTheOperator(t *testing.T) {
-	v := newVenue(t, func(s *Server) {
+	v := newHarness(t, func(s *Server) {
 		s.guard.api, s.hub.viewers, s.listener.present = newRateLimit(0, 1), newClientCount(10, 1), newClientCount(10, 4)
 	})
 	v.expect(200, "", "GET /api/v1/state", "")
@@ -185,7 +185,7 @@ func TestTheTableOfAddressesIsBounded(t *testing.T) {
 }
 
 func TestAViewerThatNeverReadsIsDroppedWhileOthersWatch(t *testing.T) {
-	v := newVenue(t, func(s *Server) {
+	v := newHarness(t, func(s *Server) {
 		s.hub.patience = 300 * time.Millisecond
 		// A stream has to outlast the time that a request may take.
 		s.http.ReadTimeout, s.http.WriteTimeout = 300*time.Millisecond, 300*time.Millisecond

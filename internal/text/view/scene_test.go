@@ -10,11 +10,12 @@ import (
 	"hanoibot/internal/control"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
 	"hanoibot/sim"
 )
 
 func halfwayThroughTheFirstCarry(preset string, discs, width, height int) *canvas {
-	rig, solution := rigtest.Preset(preset), rigtest.Towers(discs)
+	rig, solution := rigtest.Preset(preset), puzzle.Classic(discs)
 	plan := rigtest.Must(planner.New(rig, sim.Capabilities(rig), solution, planner.Options{}))
 	carry := slices.Collect(plan.Commands())[2]
 	p := control.Progress{Command: carry, Joints: carry.Stroke[0].Joints, Position: solution.From(), Held: 1}

@@ -28,46 +28,30 @@ func readPuzzle(r request) (*puzzle.Solution, error) {
 
 // ParseGame reads the ends in a request's body. The goal is C unless it is given.
 func ParseGame(from, to string) (*puzzle.Solution, error) {
-	if !isPosition(from) && !isPosition(to) {
+	if !strings.ContainsAny(from+to, ":：0123456789") {
 		return nil, errors.New(`from: the game's position is missing; write it like "A:3,2 B:1"`)
 	}
 	return solve(0, from, cmp.Or(to, "C"))
 }
 
-func isPosition(text string) bool { return strings.ContainsAny(text, ":：0123456789") }
-
 // solve takes a peg or a position for each end. If discs is 0, a position gives the number.
 func solve(discs int, from, to string) (*puzzle.Solution, error) {
-	keys, texts := [2]string{"from", "to"}, [2]string{from, to}
+	discs = cmp.Or(discs, puzzle.DiscsListed(from), puzzle.DiscsListed(to))
 	var ends [2]puzzle.Position
-	for i, text := range texts {
-		if !isPosition(text) {
-			continue
-		}
-		p, err := puzzle.ParsePosition(text)
+	for i, key := range [...]string{"from", "to"} {
+		// A fault in either text is named before a missing number of discs.
+		end, err := puzzle.ParseEnd([...]string{from, to}[i], max(discs, 1))
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", keys[i], err)
+			return nil, fmt.Errorf("%s: %w", key, err)
 		}
-		if discs != 0 && p.Discs() != discs {
+		if discs != 0 && end.Discs() != discs {
 			return nil, fmt.Errorf("%s: the position has %s, and the puzzle has %d; use the same discs throughout",
-				keys[i], words.Plural(uint64(p.Discs()), "disc"), discs)
+				key, words.Plural(uint64(end.Discs()), "disc"), discs)
 		}
-		ends[i], discs = p, p.Discs()
+		ends[i] = end
 	}
-	for i, text := range texts {
-		if ends[i].Discs() > 0 {
-			continue
-		}
-		peg, err := puzzle.ParsePeg(text)
-		if err != nil {
-			return nil, fmt.Errorf(`%s: %w, or a position such as "A:3,2 B:1"`, keys[i], err)
-		}
-		if discs == 0 {
-			return nil, errors.New("the number of discs is missing; give discs, or a position for from or to")
-		}
-		if ends[i], err = puzzle.Tower(discs, peg); err != nil {
-			return nil, err
-		}
+	if discs == 0 {
+		return nil, errors.New("the number of discs is missing; give discs, or a position for from or to")
 	}
 	return puzzle.Solve(ends[0], ends[1])
 }

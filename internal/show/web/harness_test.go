@@ -27,14 +27,14 @@ const (
 	patience = 30 * time.Second
 )
 
-// venue is a simulated desk show in real time, behind a server on loopback.
-type venue struct {
+// harness is a simulated desk show in real time, behind a server on loopback.
+type harness struct {
 	*Server
 	t      testing.TB
 	client *http.Client
 }
 
-func newVenue(t testing.TB, adjust ...func(*Server)) *venue {
+func newHarness(t testing.TB, adjust ...func(*Server)) *harness {
 	rig, folder := rigtest.Preset("desk"), rigtest.Must(journal.Lock(t.TempDir()))
 	exhibit := rigtest.Must(show.New(show.Config{
 		Config: control.Config{Rig: rig, Folder: folder, Simulate: func(stacks [3][]int) (*assemble.Simulation, error) { return assemble.Simulate(rig, stacks) }},
@@ -48,7 +48,7 @@ func newVenue(t testing.TB, adjust ...func(*Server)) *venue {
 	ended := make(chan error, 2)
 	go func() { ended <- exhibit.Run() }()
 	go func() { ended <- server.Serve() }()
-	v := &venue{server, t, &http.Client{Timeout: patience, Transport: new(http.Transport)}}
+	v := &harness{server, t, &http.Client{Timeout: patience, Transport: new(http.Transport)}}
 	t.Cleanup(func() {
 		exhibit.Interrupt()
 		exhibit.Interrupt()
@@ -68,7 +68,7 @@ func newVenue(t testing.TB, adjust ...func(*Server)) *venue {
 var asOperator = []string{"Authorization", "Bearer " + token}
 
 // send makes a request such as "GET /healthz", with headers in pairs.
-func (v *venue) send(request, body string, headers ...string) (*http.Response, string) {
+func (v *harness) send(request, body string, headers ...string) (*http.Response, string) {
 	v.t.Helper()
 	method, path, _ := strings.Cut(request, " /")
 	r := rigtest.Must(http.NewRequest(method, v.URL()+path, strings.NewReader(body)))
@@ -85,7 +85,7 @@ func (v *venue) send(request, body string, headers ...string) (*http.Response, s
 }
 
 // expect checks a status and a part of the answer, and what every answer must have.
-func (v *venue) expect(status int, part, request, body string, headers ...string) {
+func (v *harness) expect(status int, part, request, body string, headers ...string) {
 	v.t.Helper()
 	response, text := v.send(request, body, headers...)
 	if response.StatusCode != status || !strings.Contains(text, part) {
@@ -103,7 +103,7 @@ func (v *venue) expect(status int, part, request, body string, headers ...string
 	}
 }
 
-func (v *venue) until(what string, condition func() bool) {
+func (v *harness) until(what string, condition func() bool) {
 	v.t.Helper()
 	for began := time.Now(); !condition(); time.Sleep(2 * time.Millisecond) {
 		if time.Since(began) > patience {
@@ -112,21 +112,21 @@ func (v *venue) until(what string, condition func() bool) {
 	}
 }
 
-func (v *venue) dial() *net.TCPConn {
+func (v *harness) dial() *net.TCPConn {
 	conn := rigtest.Must(net.Dial("tcp", v.listener.Addr().String()))
 	v.t.Cleanup(func() { _ = conn.Close() })
 	return conn.(*net.TCPConn)
 }
 
 // subscribe asks for the events, and reads none.
-func (v *venue) subscribe() *net.TCPConn {
+func (v *harness) subscribe() *net.TCPConn {
 	conn := v.dial()
 	rigtest.Must(fmt.Fprintf(conn, "GET %s HTTP/1.1\r\nHost: localhost\r\n\r\n", eventsPath))
 	return conn
 }
 
 // watch returns a function that waits for the next event.
-func (v *venue) watch() func() (name string, data []byte, ok bool) {
+func (v *harness) watch() func() (name string, data []byte, ok bool) {
 	conn := v.subscribe()
 	_ = conn.SetReadDeadline(time.Now().Add(3 * patience))
 	lines := bufio.NewScanner(rigtest.Must(http.ReadResponse(bufio.NewReader(conn), nil)).Body)

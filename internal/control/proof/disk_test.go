@@ -1,6 +1,4 @@
-// Package memdisk is a journal's disk in memory, for tests. It can fail, and a
-// power cut takes what was not synced.
-package memdisk
+package proof
 
 import (
 	"bytes"
@@ -13,23 +11,24 @@ import (
 	"hanoibot/internal/control/journal"
 )
 
-// Op is one call that changes the disk.
-type Op string
+// diskOp is one call that changes the disk.
+type diskOp string
 
 // The calls.
 const (
-	Create     Op = "create"
-	Write      Op = "write"
-	SyncFile   Op = "sync"
-	Rename     Op = "rename"
-	Remove     Op = "remove"
-	SyncFolder Op = "sync folder"
+	Create     diskOp = "create"
+	Write      diskOp = "write"
+	SyncFile   diskOp = "sync"
+	Rename     diskOp = "rename"
+	Remove     diskOp = "remove"
+	SyncFolder diskOp = "sync folder"
 )
 
-// Disk is a [journal.Disk]. The zero value is an empty one.
-type Disk struct {
+// memDisk is a journal's disk in memory. It can fail, and a power cut takes what
+// was not synced. The zero value is an empty one.
+type memDisk struct {
 	// Before, if set, is called before each change.
-	Before func(Op)
+	Before func(diskOp)
 	// Full lets half of a write through, and ReadOnly no change at all.
 	Full, ReadOnly bool
 
@@ -39,14 +38,14 @@ type Disk struct {
 }
 
 type file struct {
-	disk   *Disk
+	disk   *memDisk
 	data   []byte
 	synced int
 }
 
 // Cut loses the power. Some of the changes to names that were not synced are
 // undone, the latest first, and each file keeps a part of its unsynced tail.
-func (d *Disk) Cut(random *rand.Rand) {
+func (d *memDisk) Cut(random *rand.Rand) {
 	if kept := random.IntN(len(d.earlier) + 1); kept < len(d.earlier) {
 		d.names = d.earlier[kept]
 	}
@@ -65,19 +64,19 @@ func (d *Disk) Cut(random *rand.Rand) {
 }
 
 // Synced is a copy that holds only what no power cut can take.
-func (d *Disk) Synced() *Disk {
+func (d *memDisk) Synced() *memDisk {
 	names := d.names
 	if len(d.earlier) > 0 {
 		names = d.earlier[0]
 	}
-	synced := &Disk{names: map[string]*file{}}
+	synced := &memDisk{names: map[string]*file{}}
 	for name, f := range names {
 		synced.names[name] = &file{synced, bytes.Clone(f.data[:f.synced]), f.synced}
 	}
 	return synced
 }
 
-func (d *Disk) begin(op Op) error {
+func (d *memDisk) begin(op diskOp) error {
 	if d.Before != nil {
 		d.Before(op)
 	}
@@ -87,7 +86,7 @@ func (d *Disk) begin(op Op) error {
 	return nil
 }
 
-func (d *Disk) changeNames() {
+func (d *memDisk) changeNames() {
 	d.earlier = append(d.earlier, maps.Clone(d.names))
 	if d.names == nil {
 		d.names = map[string]*file{}
@@ -95,7 +94,7 @@ func (d *Disk) changeNames() {
 }
 
 // Open reads a file as it is now, synced or not.
-func (d *Disk) Open(name string) (io.ReadCloser, error) {
+func (d *memDisk) Open(name string) (io.ReadCloser, error) {
 	if f := d.names[name]; f != nil {
 		return io.NopCloser(bytes.NewReader(f.data)), nil
 	}
@@ -103,7 +102,7 @@ func (d *Disk) Open(name string) (io.ReadCloser, error) {
 }
 
 // Create makes a file. One that is there loses its data at once, and for good.
-func (d *Disk) Create(name string) (journal.File, error) {
+func (d *memDisk) Create(name string) (journal.File, error) {
 	if err := d.begin(Create); err != nil {
 		return nil, err
 	}
@@ -116,7 +115,7 @@ func (d *Disk) Create(name string) (journal.File, error) {
 }
 
 // Rename replaces one file by another.
-func (d *Disk) Rename(from, to string) error {
+func (d *memDisk) Rename(from, to string) error {
 	if err := d.begin(Rename); err != nil {
 		return err
 	}
@@ -130,7 +129,7 @@ func (d *Disk) Rename(from, to string) error {
 }
 
 // Remove deletes a file.
-func (d *Disk) Remove(name string) error {
+func (d *memDisk) Remove(name string) error {
 	if d.names[name] == nil {
 		return fs.ErrNotExist
 	}
@@ -143,7 +142,7 @@ func (d *Disk) Remove(name string) error {
 }
 
 // Sync makes the names last.
-func (d *Disk) Sync() error {
+func (d *memDisk) Sync() error {
 	err := d.begin(SyncFolder)
 	if err == nil {
 		d.earlier = nil

@@ -1,4 +1,4 @@
-package control_test
+package proof
 
 import (
 	"errors"
@@ -12,7 +12,6 @@ import (
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/journal"
-	"hanoibot/internal/control/memdisk"
 	"hanoibot/internal/rigtest"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
@@ -24,7 +23,7 @@ type bench struct {
 	*assemble.Simulation
 	t      *testing.T
 	rig    *configs.Rig
-	disk   memdisk.Disk
+	disk   memDisk
 	config control.Config
 	// left is what an earlier run has left in the journal.
 	left func(*journal.State)
@@ -59,7 +58,7 @@ func newBench(t *testing.T, changes ...func(*configs.Driver)) *bench {
 }
 
 func (b *bench) run() error {
-	solution := rigtest.Towers(2)
+	solution := puzzle.Classic(2)
 	caps, _ := assemble.Capabilities(b.rig, assemble.SimulatedCores)
 	plan := rigtest.Must(planner.New(b.rig, caps, solution, planner.Options{}))
 	if b.left == nil {
@@ -113,8 +112,8 @@ const unmoved, solved = "[[2 1] [] []]", "[[] [] [2 1]]"
 func TestTheLiftWaitsForTheSync(t *testing.T) {
 	for _, b := range []*bench{newBench(t), newBench(t, withSensor)} {
 		syncs := 0
-		b.disk.Before = func(op memdisk.Op) {
-			if op != memdisk.SyncFile {
+		b.disk.Before = func(op diskOp) {
+			if op != SyncFile {
 				return
 			}
 			syncs++
