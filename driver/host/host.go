@@ -43,9 +43,11 @@ type Host struct {
 	Ask func(ctx context.Context, request string) error
 	// Notice tells a person something that does not stop the run.
 	Notice func(text string)
+	// Memory is kept in the state folder of real hardware. A simulation starts with none.
+	Memory *Memory
 }
 
 // Real is this computer, with nobody to ask. Its clock ties the calling goroutine to a thread.
 func Real(cores int, notice func(text string)) Host {
-	return Host{Clock: NewClock(cores), Ports: RealPorts(), Cores: cores, Every: Every, Notice: notice}
+	return Host{Clock: NewClock(cores), Ports: RealPorts(), Cores: cores, Every: Every, Notice: notice, Memory: new(Memory)}
 }

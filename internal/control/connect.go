@@ -44,6 +44,9 @@ func (c *Controller) Host() (host.Host, error) {
 		h = host.Real(runtime.NumCPU(), notice)
 	}
 	h.Ask, h.Notice, h.Clock = c.config.Ask, notice, watchedClock{h.Clock, &c.watchdog}
+	if c.config.Folder != nil {
+		h.Memory = c.memory()
+	}
 	c.host = &h
 	return h, nil
 }

@@ -7,9 +7,11 @@ import (
 	"testing"
 
 	"hanoibot/configs"
+	"hanoibot/driver/host"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/rigtest"
+	"hanoibot/sim"
 )
 
 // saveRig writes the grbl preset with another name and port.
@@ -105,5 +107,23 @@ func TestAFolderNamesWhatDrivesTheJoints(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 		folder.Unlock()
+	}
+}
+
+func TestABackEndsFactsOutlastTheProgramAndAreItsOwn(t *testing.T) {
+	folder := rigtest.Must(journal.Lock(t.TempDir()))
+	defer folder.Unlock()
+	memory := func(preset string) *host.Memory {
+		noHardware := func() host.Host { return host.Host{Clock: new(sim.Clock)} }
+		return rigtest.Must(control.New(control.Config{Rig: rigtest.Preset(preset), Folder: folder, Hardware: noHardware}).Host()).Memory
+	}
+	if err := memory("ender3").Remember("height", "70"); err != nil {
+		t.Fatal(err)
+	}
+	if own, other := memory("ender3").Recall("height"), memory("grbl").Recall("height"); own != "70" || other != "" {
+		t.Errorf("the back end recalls %q, and another %q", own, other)
+	}
+	if err := memory("ender3").Remember("height", ""); err != nil || memory("ender3").Recall("height") != "" {
+		t.Errorf("the fact is not forgotten: %v", err)
 	}
 }

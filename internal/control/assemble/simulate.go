@@ -38,7 +38,7 @@ func Simulate(rig *configs.Rig, stacks [3][]int) (*Simulation, error) {
 	s.Machine.Place(caps.Home)
 	s.Hardware = hardware.New(s.Machine)
 	s.Host = host.Host{
-		Clock: s.Clock, Every: s.Clock.Every, Ports: s.Hardware, Cores: SimulatedCores, Notice: func(string) {},
+		Clock: s.Clock, Every: s.Clock.Every, Ports: s.Hardware, Cores: SimulatedCores, Notice: func(string) {}, Memory: new(host.Memory),
 		// The only thing that a back end asks for is the machine at its home.
 		Ask: func(context.Context, string) error {
 			s.Machine.Place(caps.Home)
