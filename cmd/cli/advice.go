@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strconv"
@@ -92,6 +93,9 @@ func (f runFlags) overruleText(machine *control.Controller) string {
 			table.Put(disc, int(puzzle.A))
 		}
 		example = strconv.Quote(positionText(table.Stacks))
+	}
+	if errors.Is(machine.MayMove(), control.ErrUnreadable) {
+		shown = "\nThat journal may also hide a stop, which going on ends, so first see that the machine is safe." + shown
 	}
 	return fmt.Sprintf("look at the set and say where the discs are, with a peg or a position, as in: %s --from %s --to C%s", f.resumeLine(), example, shown)
 }

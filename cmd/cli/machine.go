@@ -9,6 +9,7 @@ import (
 	"hanoibot/configs"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/journal"
 )
 
 // machineFlags are the flags of the commands that move a machine.
@@ -52,9 +53,9 @@ func (f machineFlags) controlConfig(con *console, rig *configs.Rig) control.Conf
 // control lends the rig's controller, and switches everything off afterwards, after a panic too.
 func (f machineFlags) control(config control.Config, use func(context.Context, *control.Controller) error) (err error) {
 	// A simulated run has a state folder only with --state.
-	if simulated := f.simulates(config.Rig); f.State != "" || !simulated {
-		if config.Folder, err = control.LockFolder(f.State, config.Rig, simulated); err != nil {
-			return refuse(err)
+	if f.State != "" || !f.simulates(config.Rig) {
+		if config.Folder, err = f.lockFolder(config.Rig, config.Notice); err != nil {
+			return err
 		}
 		defer config.Folder.Unlock()
 	}
@@ -68,6 +69,22 @@ func (f machineFlags) control(config control.Config, use func(context.Context, *
 	return use(ctx, machine)
 }
 
+func (f machineFlags) lockFolder(rig *configs.Rig, notice func(string)) (*journal.Folder, error) {
+	folder, err := control.LockFolder(f.State, rig, f.simulates(rig), notice)
+	if elsewhere, ok := errors.AsType[*control.StopElsewhereError](err); ok {
+		f.State = elsewhere.Folder
+		return nil, f.adviseClear(err)
+	}
+	if err != nil {
+		return nil, refuse(err)
+	}
+	return folder, nil
+}
+
+func (f machineFlags) adviseClear(err error) error {
+	return fmt.Errorf("%w; see that it is safe, and run: %s", err, f.commandLine("clear"))
+}
+
 // controlIfClear is control for a command that does not wait for a stop to be cleared.
 func (f machineFlags) controlIfClear(con *console, rig *configs.Rig, use func(context.Context, *control.Controller) error) error {
 	return f.control(f.controlConfig(con, rig), func(ctx context.Context, machine *control.Controller) error {
@@ -76,7 +93,10 @@ func (f machineFlags) controlIfClear(con *console, rig *configs.Rig, use func(co
 			err = use(ctx, machine)
 		}
 		if errors.Is(err, control.ErrLatched) || errors.Is(err, control.ErrUnreadable) {
-			return fmt.Errorf("%w; see that it is safe, and run: %s", err, f.commandLine("clear"))
+			return f.adviseClear(err)
+		}
+		if table, _ := machine.Table(); errors.Is(err, control.ErrDiscOnTool) && table != nil {
+			return fmt.Errorf("%w\nTo take a simulated disc off, %s", err, runFlags{machineFlags: f}.overruleText(machine))
 		}
 		return err
 	})

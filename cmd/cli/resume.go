@@ -73,7 +73,10 @@ func (c *resumeCommand) planResume(r *run) error {
 
 // askForPosition has a person settle what the journal cannot, and plans from their answer.
 func (c *resumeCommand) askForPosition(ctx context.Context, r *run) error {
-	r.machine.SwitchToolOff() // The answer may be long in coming.
+	// The answer may be long in coming.
+	if err := r.machine.SwitchToolOff(); err != nil {
+		r.con.note("%v", err)
+	}
 	last := r.machine.State()
 	doubt := last.Doubt() + tableText(r.machine)
 	var observers []control.Observer

@@ -12,7 +12,6 @@ import (
 	"syscall"
 
 	"hanoibot/configs"
-	"hanoibot/internal/control"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/show"
 	"hanoibot/internal/show/service"
@@ -144,12 +143,12 @@ func (c *serveCommand) listen() (net.Listener, []string, error) {
 // showFolder locks the show's state folder. A simulated show has a default of its
 // own, and is not held up by the lack of it.
 func showFolder(flags machineFlags, rig *configs.Rig, note func(string)) (folder *journal.Folder, release func(), err error) {
-	folder, err = control.LockFolder(flags.State, rig, flags.simulates(rig))
+	folder, err = flags.lockFolder(rig, note)
 	if err == nil {
 		return folder, folder.Unlock, nil
 	}
 	if flags.State != "" || !flags.simulates(rig) {
-		return nil, nil, refuse(err)
+		return nil, nil, err
 	}
 	path, tempErr := os.MkdirTemp("", "hanoi-show-")
 	if tempErr == nil {

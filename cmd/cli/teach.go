@@ -107,17 +107,15 @@ func (t *teaching) teach(ctx context.Context) error {
 	})
 }
 
-// begin asks before anything moves, and has the journal forget what will no longer be so.
+// begin asks before anything moves.
 func (t *teaching) begin(ctx context.Context, question string) error {
 	if !t.machine.State().Finished() {
 		question = "The journal holds an unfinished run, whose position teaching will lose.\n" + question
 	}
-	if !t.simulates(t.Rig) {
-		if err := t.confirm(ctx, t.con, question); err != nil {
-			return err
-		}
+	if t.simulates(t.Rig) {
+		return nil
 	}
-	return t.machine.Distrust("the discs were moved by hand for hanoi teach")
+	return t.confirm(ctx, t.con, question)
 }
 
 func (t *teaching) onTerminal(ctx context.Context, steps func(context.Context, teach.Console, driver.Driver) error) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"time"
 
@@ -95,10 +96,10 @@ func (c *Controller) open(connect func(*configs.Rig, host.Host) (switchOff func(
 		c.located = onPort(rig, port)
 		c.records.change(foundBoard(usbID))
 	}
-	c.reached = true
+	c.triedMachine = true
 	switchOff, err := connect(c.located, h)
 	if err == nil {
-		c.switchOff = switchOff
+		c.switchOff, c.toolSwitchedOff = switchOff, true
 		c.enter(Connected)
 	}
 	return err
@@ -225,17 +226,19 @@ func (c *Controller) mayHoldADisc() bool {
 // SwitchToolOff does, for a machine that has to wait, what connecting would: it
 // switches off a magnet or a pump that a killed program has left on. A claw is
 // left alone, since it does not heat, and its arm would fall.
-func (c *Controller) SwitchToolOff() {
+func (c *Controller) SwitchToolOff() error {
 	rig := c.config.Rig
-	if c.reached || c.config.Simulate != nil || rig.Tool.Kind == configs.Claw {
-		return
+	if c.toolSwitchedOff || c.config.Simulate != nil || rig.Tool.Kind == configs.Claw {
+		return nil
 	}
-	c.reached = true
+	c.triedMachine = true
 	h, _ := c.Host() // Only a simulation can fail.
 	c.expect(connectTime)
 	if err := Release(context.Background(), rig, h, c.Found()); err != nil {
-		c.notice("the tool may still be on from the last run, and cannot be switched off: %v", err)
+		return fmt.Errorf("the tool may still be on from the last run, and cannot be switched off: %w", err)
 	}
+	c.toolSwitchedOff = true
+	return nil
 }
 
 // Release has the tool let go, and switches it and the motors off. Neither a stop

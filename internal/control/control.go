@@ -110,8 +110,8 @@ type Controller struct {
 	driver  driver.Driver
 	// switchOff closes whatever is open, and is nil while the stage is Off.
 	switchOff func() error
-	// reached says that this controller has switched the tool off, or has tried to.
-	reached, powerCut bool
+	// toolSwitchedOff says that nothing is left on from the last program, and triedMachine that this was tried.
+	toolSwitchedOff, triedMachine, powerCut bool
 
 	// rest is where the last stroke ended, as planned, if homed is true.
 	rest                        driver.Joints
@@ -218,10 +218,11 @@ func (c *Controller) ByHand(ctx context.Context, job func(context.Context, drive
 		return err
 	}
 	c.homed = false // The person leaves it anywhere.
+	c.records.change(handled)
 	return c.work(func() error {
 		err := job(ctx, c.driver)
 		if c.Stopped() {
-			return ErrLatched
+			return c.latchedError()
 		}
 		return err
 	})
@@ -240,8 +241,10 @@ func (c *Controller) Idle(ctx context.Context, d time.Duration) error {
 // Close switches the machine off, and stores what is left to store.
 // A tool that a killed program has left on is switched off too.
 func (c *Controller) Close() error {
-	if c.mayHoldADisc() {
-		c.SwitchToolOff()
+	if !c.triedMachine && c.mayHoldADisc() {
+		if err := c.SwitchToolOff(); err != nil {
+			c.notice("%v", err)
+		}
 	}
 	err := errors.Join(c.leaveHost(), c.saveTable())
 	if !c.powerCut {

@@ -83,49 +83,55 @@ type match int
 
 const (
 	noMatch match = iota
-	// A folder that names no machine yet goes by its journal, or by the rig's name.
+	// sameButForName and sameName are for a folder that names no machine yet.
 	sameButForName
-	sameName
 	sameWires
 	sameFile
-	// mayBeStopped is the same wires or the same file, with a stop that must not be missed.
-	mayBeStopped
+	sameName
 	sameFileAndWires
 )
 
-func (o owner) match(path, namedPath string, rig *configs.Rig, simulated bool) match {
-	last, journalErr := journal.Peek(path)
+// candidate is one of the user's state folders, as it looks to a rig.
+type candidate struct {
+	path  string
+	match match
+	// unowned says that it names no machine, and sharesWires that it names this one, whatever else fits.
+	unowned, sharesWires, mayBeStopped bool
+}
+
+func (o owner) consider(path, namedPath string, rig *configs.Rig, simulated bool) candidate {
+	last, err := journal.Peek(path)
+	c := candidate{path: path, mayBeStopped: last.Stopped || err != nil && !errors.Is(err, fs.ErrNotExist) && !last.Cleared}
 	var theirs owner
-	if text, err := os.ReadFile(filepath.Join(path, ownerName)); err != nil || json.Unmarshal(text, &theirs) != nil {
-		switch {
-		case path == namedPath:
-			return sameName
-		case journalErr == nil && last.Rig.Is(rig, simulated):
-			return sameButForName
-		}
-		return noMatch
-	}
-	file := o.File == theirs.File
-	wires := slices.ContainsFunc(o.Wires, func(wire string) bool { return slices.Contains(theirs.Wires, wire) })
-	switch {
-	case file && wires:
-		return sameFileAndWires
-	case !file && !wires:
-		return noMatch
-	case last.Stopped || journalErr != nil && !errors.Is(journalErr, fs.ErrNotExist):
-		return mayBeStopped
+	text, _ := os.ReadFile(filepath.Join(path, ownerName))
+	c.unowned = json.Unmarshal(text, &theirs) != nil
+	c.sharesWires = slices.ContainsFunc(o.Wires, func(wire string) bool { return slices.Contains(theirs.Wires, wire) })
+	switch file := o.File == theirs.File; {
+	case c.unowned && path == namedPath:
+		c.match = sameName
+	case c.unowned && err == nil && last.Rig.Is(rig, simulated):
+		c.match = sameButForName
+	case file && c.sharesWires:
+		c.match = sameFileAndWires
 	case file:
-		return sameFile
+		c.match = sameFile
+	case c.sharesWires:
+		c.match = sameWires
 	}
-	return sameWires
+	return c
 }
 
 // DefaultFolder finds the state folder of a rig's machine among the user's own,
 // or else names a new one after the rig. It changes nothing.
 func DefaultFolder(rig *configs.Rig, simulated bool) (string, error) {
+	own, _, err := survey(rig, simulated)
+	return own.path, err
+}
+
+func survey(rig *configs.Rig, simulated bool) (own candidate, others []candidate, err error) {
 	base, err := UserStateFolder()
 	if err != nil {
-		return "", fmt.Errorf("there is no folder for the journal: %w; give one with --state", err)
+		return own, nil, fmt.Errorf("there is no folder for the journal: %w; give one with --state", err)
 	}
 	name, ending := rig.Name, simulatedEnding
 	if !simulated {
@@ -135,38 +141,50 @@ func DefaultFolder(rig *configs.Rig, simulated bool) (string, error) {
 	letters := []rune(strings.Join(append([]string{"rig"}, words...), "-"))
 	stem := filepath.Join(base, "hanoi", string(letters[:min(len(letters), 60)]))
 
-	ours, best, found := ownerOf(rig, simulated), noMatch, ""
-	var taken []string
+	ours := ownerOf(rig, simulated)
 	entries, _ := os.ReadDir(filepath.Dir(stem)) // Locking a folder there says what is wrong.
 	for _, entry := range entries {
-		path := filepath.Join(filepath.Dir(stem), entry.Name())
-		taken = append(taken, path)
-		if !strings.HasPrefix(entry.Name(), "rig") || filepath.Ext(path) != ending {
-			continue
-		}
-		if m := ours.match(path, stem+ending, rig, simulated); m > best {
-			best, found = m, path
+		if path := filepath.Join(filepath.Dir(stem), entry.Name()); strings.HasPrefix(entry.Name(), "rig") && filepath.Ext(path) == ending {
+			others = append(others, ours.consider(path, stem+ending, rig, simulated))
 		}
 	}
-	if best != noMatch {
-		return found, nil
+	slices.SortStableFunc(others, func(a, b candidate) int { return int(b.match - a.match) })
+	if len(others) > 0 && others[0].match != noMatch {
+		return others[0], others[1:], nil
 	}
-	found = stem + ending
-	for n := 2; slices.Contains(taken, found); n++ {
-		found = fmt.Sprintf("%s_%d%s", stem, n, ending)
+	own.path = stem + ending
+	for n := 2; slices.ContainsFunc(others, func(c candidate) bool { return c.path == own.path }); n++ {
+		own.path = fmt.Sprintf("%s_%d%s", stem, n, ending)
 	}
-	return found, nil
+	return own, others, nil
+}
+
+// StopElsewhereError refuses a machine that another rig file has stopped, in a folder of its own.
+type StopElsewhereError struct{ Folder string }
+
+func (e *StopElsewhereError) Error() string {
+	return fmt.Sprintf("%s is a state folder of this same machine, and holds a stop or a damaged journal", e.Folder)
 }
 
 // LockFolder locks the state folder at a path, or the machine's own if the path is empty.
-func LockFolder(path string, rig *configs.Rig, simulated bool) (*journal.Folder, error) {
+func LockFolder(path string, rig *configs.Rig, simulated bool, notice func(string)) (*journal.Folder, error) {
 	if path != "" {
 		return journal.Lock(path)
 	}
-	path, err := DefaultFolder(rig, simulated)
+	own, others, err := survey(rig, simulated)
 	if err != nil {
 		return nil, err
 	}
+	for _, other := range others {
+		switch {
+		case !other.mayBeStopped:
+		case other.sharesWires:
+			return nil, &StopElsewhereError{other.path}
+		case other.unowned && own.match == noMatch && !simulated:
+			notice(fmt.Sprintf("%s holds a stop or a damaged journal, and does not say of which machine; if of this one, give it with --state", other.path))
+		}
+	}
+	path = own.path
 	folder, err := journal.Lock(path)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package control_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,7 +28,7 @@ func saveRig(t *testing.T, path, name, port string) *configs.Rig {
 // visit is a command that takes the rig's default folder. It reports whether the machine was stopped before.
 func visit(t *testing.T, rig *configs.Rig, stops bool) (wasStopped bool) {
 	t.Helper()
-	folder := rigtest.Must(control.LockFolder("", rig, false))
+	folder := rigtest.Must(control.LockFolder("", rig, false, func(string) {}))
 	defer folder.Unlock()
 	c := control.New(control.Config{Rig: rig, Folder: folder})
 	if _, distrust := c.Trust(); distrust != nil {
@@ -68,13 +69,34 @@ func TestTheStateBelongsToTheMachine(t *testing.T) {
 	}
 }
 
-func TestARigThatIsPointedAtAStoppedMachineIsStopped(t *testing.T) {
+func TestAStopHoldsEveryRigOfTheMachine(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	t.Chdir(t.TempDir())
-	visit(t, saveRig(t, "a.toml", "A", "/no/port1"), true)
+	a := saveRig(t, "a.toml", "A", "/no/port1")
+	visit(t, a, false)
 	visit(t, saveRig(t, "b.toml", "B", "/no/port2"), false)
-	if !visit(t, saveRig(t, "b.toml", "B", "/no/port1"), false) {
-		t.Error("the stop was missed")
+	b := saveRig(t, "b.toml", "B", "/no/port1")
+	visit(t, b, false)
+	visit(t, a, true)
+	_, err := control.LockFolder("", b, false, func(string) {})
+	if elsewhere, ok := errors.AsType[*control.StopElsewhereError](err); !ok || filepath.Base(elsewhere.Folder) != "rig-a" {
+		t.Errorf("err = %v", err)
+	}
+}
+
+func TestARigKeepsItsOwnFolderFromReleaseOne(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	t.Chdir(t.TempDir())
+	zed := saveRig(t, "z.toml", "Zed", "/no/port")
+	visit(t, zed, true)
+	base := filepath.Join(os.Getenv("XDG_STATE_HOME"), "hanoi")
+	// Release 1.0 named no machine, and had a folder for each name.
+	if err := errors.Join(os.Remove(filepath.Join(base, "rig-zed", "machine.json")), os.Mkdir(filepath.Join(base, "rig-a"), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	visit(t, saveRig(t, "a.toml", "A", "/no/port"), false)
+	if !visit(t, zed, false) {
+		t.Error("the stop is lost")
 	}
 }
 
@@ -102,7 +124,7 @@ func TestAFolderNamesWhatDrivesTheJoints(t *testing.T) {
 		"servo-turret": `{"version":1,"file":"servo-turret","wires":["pwm GPIO18","pwm GPIO19"]}`,
 	} {
 		t.Setenv("XDG_STATE_HOME", t.TempDir())
-		folder := rigtest.Must(control.LockFolder("", rigtest.Preset(preset), false))
+		folder := rigtest.Must(control.LockFolder("", rigtest.Preset(preset), false, func(string) {}))
 		if got := string(rigtest.Must(journal.ReadFile(folder, "machine.json", 1000))); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

@@ -93,18 +93,13 @@ func (c *Controller) Begin(discard bool) error {
 	return c.Place(c.plan.Solution().From(), c.plan.Solution().To())
 }
 
-// Distrust stores that the discs of an unfinished run are about to be moved by hand.
-func (c *Controller) Distrust(why string) error {
-	if c.State().Finished() {
-		return nil
-	}
-	return c.records.store(suspect(why))
-}
-
 // Retaught starts a journal for the rig as it has just been saved, with its
 // whole tower on A. The old one names the old pegs, and would pass for another rig's.
 func (c *Controller) Retaught(rig *configs.Rig) error {
 	tower := puzzle.Classic(len(rig.Set.DiscDiametersMM)).From()
 	c.records.change(func(s *journal.State) { s.Rig = journal.Identify(rig, c.config.Simulate != nil) })
-	return c.Place(tower, tower)
+	if err := c.Place(tower, tower); err != nil {
+		return err
+	}
+	return c.records.store(handled)
 }

@@ -90,7 +90,17 @@ func leftItsPlace(s *journal.State) { s.Parked = false }
 
 func parked(atHome bool) transition { return func(s *journal.State) { s.Parked = atHome } }
 
-func headingFor(goal puzzle.Position) transition { return func(s *journal.State) { s.Goal = goal } }
+// headingFor follows a person's word that the discs stand as the controller has them.
+func headingFor(goal puzzle.Position) transition {
+	return func(s *journal.State) { s.Goal, s.Handled = goal, false }
+}
+
+// handled loses an unfinished run's position. A finished one is still the best guess.
+func handled(s *journal.State) {
+	if s.Handled = true; !s.Finished() {
+		s.Suspect = "the discs were moved by hand for doctor or teach"
+	}
+}
 
 func foundBoard(usbID string) transition { return func(s *journal.State) { s.Board = usbID } }
 

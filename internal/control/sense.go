@@ -10,6 +10,9 @@ import (
 	"hanoibot/planner/puzzle"
 )
 
+// ErrDiscOnTool refuses to home, which would carry the disc off.
+var ErrDiscOnTool = errors.New("the grip sensor says that there is a disc on the tool; take it off, or check driver.sensor")
+
 // canFeel reports whether the machine can look for a disc in doubt by itself. On
 // pads it cannot, since a fallen disc may lie askew in the tool's way.
 func (c *Controller) canFeel() bool {
@@ -24,7 +27,7 @@ func (c *Controller) emptyHanded(ctx context.Context) error {
 	holding, err := c.driver.Sense(ctx)
 	if holding && err == nil {
 		c.records.change(suspect("there was a disc on the tool when the machine was to be homed"))
-		return errors.New("the grip sensor says that there is a disc on the tool; take it off, or check driver.sensor")
+		return ErrDiscOnTool
 	}
 	return err
 }

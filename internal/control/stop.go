@@ -15,10 +15,17 @@ const lookEvery = 2 * time.Millisecond
 
 var (
 	// ErrLatched ends work whose stop nobody has cleared. The journal keeps the stop.
-	ErrLatched = fmt.Errorf("%w by its stop button, and nobody has cleared that", driver.ErrStopped)
+	ErrLatched = errors.New("nobody has cleared that")
 	// ErrButtonDown refuses to clear a stop whose cause is still there.
 	ErrButtonDown = errors.New("the stop button is still down, or its wire is cut; release it, and clear the stop again")
 )
+
+func (c *Controller) latchedError() error {
+	if stop, _ := c.latch.get(); stop == ByButton {
+		return fmt.Errorf("%w by its stop button, and %w", driver.ErrStopped, ErrLatched)
+	}
+	return fmt.Errorf("%w, and %w", driver.ErrStopped, ErrLatched)
+}
 
 // Stop is the operator's. The machine brakes at once, and holds its disc until
 // Clear. It returns once the stop is stored. Any goroutine may call it.
@@ -40,8 +47,16 @@ func (c *Controller) PressStop() {
 	}
 }
 
-// Clear is the operator's wish that a stopped machine go on. Any goroutine may call it.
-func (c *Controller) Clear() error { return c.wishClear(ByOperator) }
+// Clear is the operator's wish that a stopped machine go on. It is refused while
+// the disk fails, since it could not be carried out. Any goroutine may call it.
+func (c *Controller) Clear() error {
+	if c.Stopped() {
+		if err := c.records.store(); err != nil {
+			return err
+		}
+	}
+	return c.wishClear(ByOperator)
+}
 
 func (c *Controller) pressStart() {
 	if err := c.wishClear(ByButton); err != nil {
@@ -75,7 +90,7 @@ func (c *Controller) StartButtonCanClear() bool {
 // MayMove says what holds the machine, unless that is about to be cleared. Any goroutine may call it.
 func (c *Controller) MayMove() error {
 	if stop, clearWanted := c.latch.get(); stop != NotStopped && !clearWanted {
-		return ErrLatched
+		return c.latchedError()
 	}
 	return c.records.unreadable()
 }
@@ -138,7 +153,7 @@ func (c *Controller) awaitClear(ctx context.Context, takes time.Duration) error 
 			return driver.ErrStopped // by a signal, which also ends the work
 		}
 		if err := c.records.store(); err != nil {
-			return errors.Join(ErrLatched, err)
+			return errors.Join(c.latchedError(), err)
 		}
 		if err := c.hold(ctx); err != nil {
 			return err
@@ -181,14 +196,14 @@ func (c *Controller) hold(ctx context.Context) (err error) {
 			return nil
 		}
 		if err := c.checkMagnet(); err != nil {
-			return errors.Join(ErrLatched, err)
+			return errors.Join(c.latchedError(), err)
 		}
 		if c.config.AwaitClear == nil || !c.config.AwaitClear() {
 			break
 		}
 		c.Sleep(lookEvery)
 	}
-	return ErrLatched
+	return c.latchedError()
 }
 
 func (c *Controller) isAbandoned() bool {

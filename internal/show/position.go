@@ -51,12 +51,14 @@ func (s *Show) decideStart() {
 	}
 	switch {
 	case distrust != nil:
-		s.awaitPosition(fmt.Sprintf("%v; look at the set, and say where the discs are", distrust))
+		s.awaitPosition(fmt.Sprintf("%v; see that the machine is safe, look at the set, and say where the discs are", distrust))
 		s.log(s.doubt)
 	case state.Doubt() != "":
 		s.awaitLook()
 	case s.machine.Found().Incomplete || journal.Marked(s.config.Folder, unsavedName):
 		s.awaitStart(Waiting, "the last run could not store all that happened; "+checkFirst)
+	case state.Handled:
+		s.awaitStart(Waiting, "the discs have been moved by hand; "+checkFirst)
 	case s.simulated() && !s.Running:
 		s.awaitStart(Paused, checkFirst)
 	case !s.simulated() && (trust == control.NoRecord || !s.Settings.CarryOn || !s.Running || state.Stopped):

@@ -1,6 +1,7 @@
 package show
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -12,8 +13,11 @@ import (
 	"periph.io/x/conn/v3/gpio"
 
 	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/driver/host"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/fault"
+	"hanoibot/internal/control/journal"
 	"hanoibot/planner"
 )
 
@@ -440,4 +444,39 @@ func TestStopWaitsForNoLock(t *testing.T) {
 	h.ok(h.Clear())
 	h.until(h.rounds(1))
 	h.saving.Unlock()
+}
+
+func TestAShowWaitsAfterTheDiscsWereHandled(t *testing.T) {
+	h := started(t, smallRig("stepdir"))
+	h.set(func(t *Settings) { t.CarryOn = true })
+	h.until(h.is(Resting))
+	h.ok(h.end())
+	h.release()
+	folder := must(journal.Lock(h.dir))
+	teach := control.New(control.Config{Rig: h.rig, Folder: folder, Hardware: func() host.Host { return h.world.Host }})
+	h.ok(teach.Connect(t.Context()))
+	h.ok(errors.Join(teach.ByHand(t.Context(), func(context.Context, driver.Driver) error { return nil }), teach.Close()))
+	folder.Unlock()
+	h.open().staysStill(Waiting)
+}
+
+func TestSwitchingTheToolOffIsTriedUntilTheBoardIsBack(t *testing.T) {
+	h := started(t, smallRig("grbl"))
+	h.until(h.during(planner.Carry, 1))
+	next := h.afterAKill()
+	next.world.Hardware.Line.Unplug()
+	next.pass(time.Minute)
+	equal(t, "entries in the log", len(next.Operator().Log), 1)
+	equal(t, "the tool may be on", next.toolMayBeOn, true)
+	next.world.Hardware.Line.Plug()
+	next.pass(20 * time.Second)
+	equal(t, "the tool may be on", next.toolMayBeOn, false)
+}
+
+func TestAStopCannotBeClearedOnAFullDisk(t *testing.T) {
+	h := newHarness(t, smallRig("stepdir"), true).open()
+	defer h.fillDisk()()
+	if stopErr, clearErr := h.Stop(), h.Clear(); !errors.Is(stopErr, ErrNotSaved) || !errors.Is(clearErr, ErrNotSaved) || h.Start() == nil {
+		t.Errorf("stop: %v; clear: %v", stopErr, clearErr)
+	}
 }

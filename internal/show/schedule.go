@@ -100,14 +100,25 @@ func (s *Show) mayPlay() bool {
 }
 
 func (s *Show) idle() {
-	if s.toolMayBeOn {
-		s.machine.SwitchToolOff()
-	}
+	s.switchToolOff()
 	var err error
 	if s.now()-s.idleFrom+s.wait >= motorsOffAfter && s.machine.WakesAlone() {
 		err = s.machine.Disconnect()
 	}
 	if err := errors.Join(err, s.machine.Idle(context.Background(), s.idleTick)); err != nil {
 		s.log(err.Error())
+		s.update(func() { s.detail = err.Error() })
 	}
+}
+
+// switchToolOff goes on trying, since a board may take longer to come back than the show.
+func (s *Show) switchToolOff() {
+	if !s.toolMayBeOn || s.now() < s.toolOffAt {
+		return
+	}
+	err := s.machine.SwitchToolOff()
+	if err != nil && s.toolOffAt == 0 {
+		s.log(err.Error())
+	}
+	s.toolMayBeOn, s.toolOffAt = err != nil, s.now()+firstRetry
 }

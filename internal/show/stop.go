@@ -1,6 +1,11 @@
 package show
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+
+	"hanoibot/internal/control/journal"
+)
 
 // Stop brakes the machine at once, and latches. It returns nil once the stop is stored.
 func (s *Show) Stop() error {
@@ -12,7 +17,9 @@ func (s *Show) Stop() error {
 
 // Clear ends a stop, unless the stop button is still down.
 func (s *Show) Clear() error {
-	if err := s.machine.Clear(); err != nil {
+	if err := s.machine.Clear(); errors.Is(err, journal.ErrNotStored) {
+		return refusal{ErrNotSaved, err.Error()}
+	} else if err != nil {
 		return notNow(err.Error())
 	}
 	return nil

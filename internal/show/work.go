@@ -33,6 +33,8 @@ type worker struct {
 
 	// toolMayBeOn says that the last program did not park, and so may have been killed.
 	toolMayBeOn bool
+	// toolOffAt is when to try again to switch it off.
+	toolOffAt time.Duration
 
 	resting                           bool
 	restFrom, idleFrom, retryAt, wait time.Duration

@@ -86,13 +86,15 @@ func New(disk Disk) *Journal { return &Journal{disk: disk, finish: func() error 
 
 // Read returns the last state. Its error is [fs.ErrNotExist] if there has never
 // been one. Any other says that there is one that cannot be known. Even with an
-// error, Stopped, Cleared and Incomplete say what has been marked beside the journal.
+// error, Stopped, Cleared and Incomplete say what can still be told.
 func (j *Journal) Read() (State, error) {
 	var state State
 	text, err := ReadFile(j.disk, fileName, 2*rewriteAt)
 	switch {
 	case err == nil:
-		state, err = parse(text)
+		if state, err = parse(text); err != nil {
+			state.Stopped = lastSoundRecordIsStopped(text) && !Marked(j.disk, lacksClear)
+		}
 	case !errors.Is(err, fs.ErrNotExist):
 	case Marked(j.disk, setAsideName):
 		// A cut between setting one aside and starting the next leaves this.

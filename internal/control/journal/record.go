@@ -36,6 +36,7 @@ type record struct {
 	Stopped  bool   `json:"stopped,omitempty"`
 	ByButton bool   `json:"by_button,omitempty"`
 	Parked   bool   `json:"parked,omitempty"`
+	Handled  bool   `json:"handled,omitempty"`
 	Board    string `json:"board,omitempty"`
 }
 
@@ -56,7 +57,7 @@ func encode(number uint64, s State) []byte {
 	r := record{
 		Version: formatVersion, Number: number, Rig: s.Rig.ID, RigName: short(s.Rig.Name),
 		Position: s.Position.String(), Goal: s.Goal.String(), Carrying: s.Carrying.Disc,
-		Suspect: short(s.Suspect), Stopped: s.Stopped, ByButton: s.ByButton, Parked: s.Parked, Board: short(s.Board),
+		Suspect: short(s.Suspect), Stopped: s.Stopped, ByButton: s.ByButton, Parked: s.Parked, Handled: s.Handled, Board: short(s.Board),
 	}
 	if r.Carrying != 0 {
 		r.Target = s.Carrying.To.String()
@@ -89,7 +90,7 @@ func decode(line []byte) (number uint64, s State, err error) {
 	if r.Version != formatVersion {
 		return 0, s, errors.New("states no known format")
 	}
-	s = State{Rig: Rig{short(r.RigName), r.Rig}, Suspect: short(r.Suspect), Stopped: r.Stopped, ByButton: r.ByButton, Parked: r.Parked, Board: short(r.Board)}
+	s = State{Rig: Rig{short(r.RigName), r.Rig}, Suspect: short(r.Suspect), Stopped: r.Stopped, ByButton: r.ByButton, Parked: r.Parked, Handled: r.Handled, Board: short(r.Board)}
 	var positionErr, goalErr error
 	s.Position, positionErr = puzzle.ParsePosition(r.Position)
 	s.Goal, goalErr = puzzle.ParsePosition(r.Goal)
@@ -136,4 +137,14 @@ func parse(file []byte) (last State, err error) {
 		return State{}, errors.New("it holds no whole record")
 	}
 	return last, nil
+}
+
+// lastSoundRecordIsStopped keeps damage elsewhere in a file from ending a stop.
+func lastSoundRecordIsStopped(file []byte) (stopped bool) {
+	for line := range bytes.Lines(file) {
+		if _, state, err := decode(line); err == nil {
+			stopped = state.Stopped
+		}
+	}
+	return stopped
 }

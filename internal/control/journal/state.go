@@ -29,6 +29,8 @@ type State struct {
 	Stopped, ByButton bool
 	// Parked says that the machine was at its home when it was switched off.
 	Parked bool
+	// Handled says that someone has had the discs off since, as doctor and teach ask.
+	Handled bool
 	// Board is the USB id of the serial board, if it has one.
 	Board string
 	// Incomplete, in a state that has been read, says that a later one could not be stored.

@@ -31,7 +31,7 @@ var causes = map[fault.Kind]*regexp.Regexp{
 	fault.DroppedByte:  badLine,
 	fault.GarbledByte:  badLine,
 	fault.I2CError:     regexp.MustCompile(`remote I/O error`),
-	fault.Stop:         regexp.MustCompile(`by its stop button|lost its position in stopping`),
+	fault.Stop:         regexp.MustCompile(`nobody has cleared|lost its position in stopping`),
 	fault.PowerCut:     regexp.MustCompile(`power was cut`),
 	cutAtWrite:         regexp.MustCompile(`power was cut`),
 	fullDisk:           regexp.MustCompile(`journal cannot be written: no space`),
