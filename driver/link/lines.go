@@ -3,12 +3,17 @@ package link
 import (
 	"bytes"
 	"fmt"
+	"time"
 
 	"hanoibot/driver/host"
 )
 
 // LongestLine is the most bytes that a line may have. Longer ones are dropped.
 const LongestLine = 512
+
+// mostWaiting is more bytes than the operating system keeps for a port. It ends
+// the reading of a board that floods the line.
+const mostWaiting = 128 << 10
 
 // Lines reads a link as lines of text.
 type Lines struct {
@@ -32,17 +37,43 @@ func OpenLines(h host.Host, name string, baud int) (*Lines, error) {
 // Print sends text as it is.
 func (l *Lines) Print(text string) error { return l.Send([]byte(text)) }
 
-// Next returns the next line, or "" if one read does not complete it. Empty
-// lines are passed over. Each byte that is not printable ASCII becomes a
-// question mark, so that a line is safe to show.
+// Next returns the next line, or "" if no whole line is waiting and none comes
+// in one read. Empty lines are passed over. Each byte that is not printable
+// ASCII becomes a question mark, so that a line is safe to show.
 func (l *Lines) Next() (string, error) {
-	if len(l.unread) == 0 {
+	// Only a read that leaves room in its buffer has taken all that was waiting.
+	for read, more := 0, true; ; {
+		if line := l.cut(); line != "" || !more {
+			return line, nil
+		}
 		var err error
 		if l.unread, err = l.Collect(nil); err != nil {
 			return "", err
 		}
-		l.heard += len(l.unread)
+		l.heard, read = l.heard+len(l.unread), read+len(l.unread)
+		more = len(l.unread) == len(l.chunk) && read < mostWaiting
 	}
+}
+
+// Drain hands each waiting line to take, and stops at its first error. It also
+// waits for a line that is still arriving, unless the board never falls silent.
+func (l *Lines) Drain(take func(line string) error) error {
+	const longest = time.Second
+	for start, end := l.heard, l.listened+longest; l.heard-start < mostWaiting && l.listened < end; {
+		before := l.heard
+		line, err := l.Next()
+		if line != "" {
+			err = take(line)
+		}
+		if err != nil || line == "" && l.heard == before {
+			return err
+		}
+	}
+	return nil
+}
+
+// cut takes the next line out of the bytes that have been read, if they complete one.
+func (l *Lines) cut() string {
 	for len(l.unread) > 0 {
 		b := l.unread[0]
 		l.unread = l.unread[1:]
@@ -51,7 +82,7 @@ func (l *Lines) Next() (string, error) {
 			l.line = l.line[:0]
 			if len(line) > 0 && len(line) <= LongestLine {
 				l.last = string(line)
-				return l.last, nil
+				return l.last
 			}
 			continue
 		}
@@ -63,7 +94,7 @@ func (l *Lines) Next() (string, error) {
 			l.line = append(l.line, b)
 		}
 	}
-	return "", nil
+	return ""
 }
 
 // Heard counts the bytes that have come, whether or not they have made a line.
