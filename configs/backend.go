@@ -173,7 +173,11 @@ func newSpec(all []*Rules) *schema.Spec {
 		}
 	}
 	for _, r := range all {
-		driver.Offer(string(r.Name), r.Takes, r.Keys)
+		takes := r.Takes
+		if slices.Contains(takes, "port") {
+			takes = append([]string{"dtr", "rts"}, takes...)
+		}
+		driver.Offer(string(r.Name), takes, r.Keys)
 	}
 	// Messages list first the boards that are made for servos, and the outputs that go with any back end.
 	for _, first := range []bool{true, false} {

@@ -20,6 +20,10 @@ type Driver struct {
 	// Port is a serial device, or a USB id such as "usb:1a86:7523".
 	Port string `toml:"port" want:"offered"`
 	Baud int    `toml:"baud" want:"offered,300..4000000,optional"`
+	// DTR and RTS say whether those signals of the port stay on, as they do if nil.
+	// Every back end that takes a port has them.
+	DTR *bool `toml:"dtr" want:"offered,optional"`
+	RTS *bool `toml:"rts" want:"offered,optional"`
 
 	I2CBus int `toml:"i2c_bus" want:"0..255,default=1"`
 	// I2CHz is the rate that the bus has been set to. A program cannot set it.

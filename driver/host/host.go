@@ -34,6 +34,8 @@ type Ports interface {
 type Host struct {
 	Clock driver.Clock
 	Ports Ports
+	// DTR and RTS are the rig's keys of those names, which package link applies to each port that it opens.
+	DTR, RTS *bool
 	// Cores is the number of processors. With one, the clock does not spin, and
 	// so wakes up late by a tenth of a millisecond or more.
 	Cores int

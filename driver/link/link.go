@@ -28,22 +28,24 @@ type Link struct {
 	Name     string
 	Baud     int
 	port     serial.Port
+	signals  signals
 	clock    driver.Clock
 	chunk    [256]byte
 	listened time.Duration
 	err      error
 }
 
-// Open opens a port for 8N1.
+// Open opens a port for 8N1, with DTR and RTS as the rig has them.
 func Open(h host.Host, name string, baud int) (*Link, error) {
 	port, err := h.Ports.Serial(name, baud)
 	if err != nil {
 		return nil, err
 	}
-	if err := port.SetReadTimeout(time.Millisecond); err != nil {
+	signals := signals{dtr: h.DTR == nil || *h.DTR, rts: h.RTS == nil || *h.RTS}
+	if err := errors.Join(signals.apply(port), port.SetReadTimeout(time.Millisecond)); err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up %s: %w", name, err), port.Close())
 	}
-	return &Link{Name: name, Baud: baud, port: port, clock: h.Clock}, nil
+	return &Link{Name: name, Baud: baud, port: port, signals: signals, clock: h.Clock}, nil
 }
 
 // Collect appends what has arrived, which is nothing if a millisecond passes first.

@@ -22,6 +22,8 @@ type port struct {
 	baud    int
 	timeout time.Duration
 	closed  bool // by the host, and not by Unplug
+
+	dtr, rts, boardRuns bool
 }
 
 func (p *port) err() error {
@@ -127,10 +129,29 @@ func (p *port) Close() error {
 // ResetOutputBuffer recalls nothing, since the bytes may be in the adapter already.
 func (p *port) ResetOutputBuffer() error { return p.err() }
 
+func (p *port) SetDTR(on bool) error { return p.changeSignals(on, p.rts) }
+func (p *port) SetRTS(on bool) error { return p.changeSignals(p.dtr, on) }
+
+func (p *port) changeSignals(dtr, rts bool) error {
+	if p.line.OnSignals == nil {
+		return syscall.ENOTTY
+	}
+	if p.err() == nil {
+		p.setSignals(dtr, rts)
+	}
+	return p.err()
+}
+
+func (p *port) setSignals(dtr, rts bool) {
+	ran := p.boardRuns
+	p.dtr, p.rts, p.boardRuns = dtr, rts, p.line.OnSignals == nil || p.line.OnSignals(dtr, rts)
+	if p.boardRuns && !ran {
+		p.line.device.Opened()
+	}
+}
+
 // The rest fails as it does on a pseudo-terminal, which a driver has to work on too.
 
-func (p *port) SetDTR(bool) error         { return syscall.ENOTTY }
-func (p *port) SetRTS(bool) error         { return syscall.ENOTTY }
 func (p *port) Break(time.Duration) error { return syscall.ENOTTY }
 
 func (p *port) GetModemStatusBits() (*serial.ModemStatusBits, error) { return nil, syscall.ENOTTY }

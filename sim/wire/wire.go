@@ -14,7 +14,7 @@ import (
 // Device is the board at the far end. Its methods are called from the clock,
 // and must not sleep.
 type Device interface {
-	// Opened says that the host opened the port, which raises DTR.
+	// Opened says that the host opened the port, which raises DTR, and that DTR and RTS let the board run.
 	Opened()
 	// Receive takes one byte, at the moment when its stop bit arrives.
 	Receive(b byte)
@@ -29,6 +29,9 @@ type Line struct {
 	// OnBaud, if set, is told each rate that the host chooses, and the device makes of it
 	// what it will. The line then garbles nothing, and keeps the pace of its own rate.
 	OnBaud func(baud int)
+	// OnSignals, if set, is told each state of DTR and RTS, and says whether the board runs in it.
+	// One that does not is deaf and mute. Without it the port has no such signals, like a pseudo-terminal.
+	OnSignals func(dtr, rts bool) (runs bool)
 
 	clock  *sim.Clock
 	baud   int
@@ -87,7 +90,7 @@ func (l *Line) Open(baud int) (serial.Port, error) {
 	}
 	l.port = &port{line: l, timeout: serial.NoTimeout}
 	l.port.setBaud(baud)
-	l.device.Opened()
+	l.port.setSignals(true, true)
 	return l.port, nil
 }
 
@@ -114,7 +117,7 @@ func (l *Line) shut() { l.port, l.toHost = nil, queue{} }
 
 func (l *Line) transmit(q *queue, b byte, toDevice bool) (received byte, at time.Duration, arrives bool) {
 	q.free = max(q.free, l.clock.Now()) + 10*time.Second/time.Duration(l.baud)
-	if l.port == nil {
+	if l.port == nil || !l.port.boardRuns {
 		return 0, 0, false
 	}
 	if l.port.baud != l.baud && l.OnBaud == nil {
