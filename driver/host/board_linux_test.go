@@ -55,9 +55,10 @@ func TestFindingABoardAgain(t *testing.T) {
 // Locks belong to open files, so a second realPorts meets them as a second process does.
 func TestOneProcessAtATime(t *testing.T) {
 	first := computer(t, map[string]string{
-		"proc/device-tree/model": "Raspberry Pi 4", "dev/gpiochip0": "", "dev/i2c-1": "", filepath.Join(pwmFolder, "pwmchip0/npwm"): "2",
+		"proc/device-tree/model": "Raspberry Pi 4", "dev/gpiochip0": "pinctrl-bcm2711", "dev/i2c-1": "", filepath.Join(pwmFolder, "pwmchip0/npwm"): "2",
 	})
-	second := &realPorts{root: first.root, start: first.start}
+	second := computer(t, nil)
+	second.root = first.root
 	uses := map[string]func(*realPorts) error{
 		"GPIO20":           func(p *realPorts) error { _, err := p.Pin(20); return err },
 		"I2C bus 1":        func(p *realPorts) error { _, err := p.I2C(1, 100000); return err },

@@ -12,8 +12,7 @@ import (
 	"github.com/creack/pty"
 	"go.bug.st/serial"
 	"golang.org/x/sys/unix"
-	"periph.io/x/conn/v3/gpio/gpioreg"
-	"periph.io/x/conn/v3/gpio/gpiotest"
+	"periph.io/x/host/v3/sysfs"
 )
 
 // computer has only the given files, and never starts periph.
@@ -21,11 +20,15 @@ func computer(t *testing.T, files map[string]string, usb ...usbPort) *realPorts 
 	root := t.TempDir()
 	for name, text := range files {
 		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return &realPorts{root: root, start: func() error { return nil }, listUSB: func() ([]usbPort, error) { return usb, nil }}
+	return &realPorts{
+		root: root, chipLabel: labelInFile, startGPIO: madeUpPins,
+		openI2C: func(int) (*sysfs.I2C, error) { return nil, errors.ErrUnsupported },
+		listUSB: func() ([]usbPort, error) { return usb, nil },
+	}
 }
 
 func wantError(t *testing.T, err error, want string) {
@@ -35,30 +38,11 @@ func wantError(t *testing.T, err error, want string) {
 	}
 }
 
-func TestPins(t *testing.T) {
-	const model = "proc/device-tree/model"
-	_, err := computer(t, map[string]string{model: "Orange Pi 5\x00", "dev/gpiochip0": ""}).Pin(17)
-	wantError(t, err, "not a Raspberry Pi")
-	_, err = computer(t, map[string]string{model: "Raspberry Pi 5 Model B\x00"}).Pin(17)
-	wantError(t, err, "/dev/gpiochip0 does not exist")
-
-	pi := computer(t, map[string]string{model: "Raspberry Pi 5 Model B\x00", "dev/gpiochip0": ""})
-	want := &gpiotest.Pin{N: "GPIO17", Num: 588}
-	if err := gpioreg.Register(want); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = gpioreg.Unregister(want.N) })
-	if got, err := pi.Pin(17); got != want {
-		t.Errorf("Pin(17) = %v, %v", got, err)
-	}
-	_, err = pi.Pin(18)
-	wantError(t, err, "no pin GPIO18")
-}
-
 func TestNoPermission(t *testing.T) {
-	pi := computer(t, map[string]string{"dev/i2c-1": ""})
+	pi := computer(t, map[string]string{"dev/i2c-1": "", modelFile: pi5, "dev/gpiochip15": "pinctrl-rp1"})
 	wantError(t, pi.explain("/dev/ttyUSB0", 115200, fs.ErrPermission), "usermod -aG dialout")
-	if err := os.Chmod(filepath.Join(pi.root, "dev/i2c-1"), 0); err != nil {
+	if err := errors.Join(os.Chmod(filepath.Join(pi.root, "dev/i2c-1"), 0), os.Chmod(filepath.Join(pi.root, "dev/gpiochip15"), 0),
+		os.Chmod(filepath.Dir(pi.root), 0o755)); err != nil {
 		t.Fatal(err)
 	}
 	if os.Geteuid() == 0 {
@@ -71,6 +55,8 @@ func TestNoPermission(t *testing.T) {
 	}
 	_, err := pi.I2C(1, 100000)
 	wantError(t, err, "no permission to use /dev/i2c-1; run \"sudo usermod -aG i2c")
+	_, err = pi.Pin(17)
+	wantError(t, err, "no permission to use /dev/gpiochip15; run \"sudo usermod -aG gpio")
 }
 
 func TestI2C(t *testing.T) {

@@ -13,6 +13,8 @@ import (
 
 func lockPart(string, int) (*os.File, error) { return nil, errors.ErrUnsupported }
 
+func chipLabel(*os.File) (string, error) { return "", errors.ErrUnsupported }
+
 func keepingStdin(start func() error) error { return start() }
 
 type priority struct{}

@@ -9,13 +9,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 
 	"periph.io/x/conn/v3/gpio"
-	"periph.io/x/conn/v3/gpio/gpioreg"
 	"periph.io/x/conn/v3/i2c"
-	"periph.io/x/conn/v3/i2c/i2creg"
-	periph "periph.io/x/host/v3"
+	"periph.io/x/host/v3/sysfs"
 )
 
 // RealPorts returns this computer's own pins, buses and serial ports. A pin, an
@@ -23,25 +20,21 @@ import (
 // ends, and a serial port while it is open.
 func RealPorts() Ports { return thisComputer }
 
-var thisComputer = &realPorts{root: "/", start: startPeriph, listUSB: listUSB}
+var thisComputer = &realPorts{
+	root: "/", chipLabel: chipLabel, startGPIO: startGPIO, openI2C: sysfs.NewI2C,
+	listUSB: func() ([]usbPort, error) { return listUSB("/") },
+}
 
 // realPorts has fields for what a test has to replace.
 type realPorts struct {
-	root    string
-	start   func() error
-	listUSB func() ([]usbPort, error)
+	root      string
+	chipLabel func(*os.File) (string, error)
+	startGPIO func(label string) ([]gpio.PinIO, error)
+	openI2C   func(bus int) (*sysfs.I2C, error)
+	listUSB   func() ([]usbPort, error)
 
 	claims claims
 }
-
-// startPeriph finds no fault in a computer without any hardware. That shows
-// only when a pin or a bus is asked for.
-var startPeriph = sync.OnceValue(func() error {
-	return keepingStdin(func() error {
-		_, err := periph.Init()
-		return err
-	})
-})
 
 const trySim = "or try the rig with --sim"
 
@@ -76,33 +69,14 @@ func (p *realPorts) WritePWM(name, text string) error {
 	return errors.Join(err, file.Close())
 }
 
-func (p *realPorts) Pin(number int) (gpio.PinIO, error) {
-	if err := p.needPi(); err != nil {
-		return nil, err
-	}
-	if err := p.usable("dev/gpiochip0", "gpio", "the kernel offers no GPIO; use Raspberry Pi OS, or pass the device into the container"); err != nil {
-		return nil, err
-	}
-	if err := p.claims.take("GPIO"+strconv.Itoa(number), filepath.Join(p.root, "dev/gpiochip0"), number); err != nil {
-		return nil, err
-	}
-	if err := p.start(); err != nil {
-		return nil, fmt.Errorf("starting GPIO: %w", err)
-	}
-	// By name, because the header's chip has changed its number between kernels.
-	pin := gpioreg.ByName("GPIO" + strconv.Itoa(number))
-	if pin == nil {
-		return nil, fmt.Errorf("this Pi has no pin GPIO%d; use BCM numbers, and not places on the header", number)
-	}
-	return pin, nil
-}
-
 func (p *realPorts) I2C(bus, hz int) (i2c.BusCloser, error) {
 	device := fmt.Sprintf("i2c-%d", bus)
-	if err := p.usable("dev/"+device, "i2c", "on a Pi, add dtparam=i2c_arm=on to /boot/firmware/config.txt, "+
-		"load i2c-dev and reboot; check driver.i2c_bus, "+trySim); err != nil {
+	file, err := p.open("dev/"+device, "i2c", "on a Pi, add dtparam=i2c_arm=on to /boot/firmware/config.txt, "+
+		"load i2c-dev and reboot; check driver.i2c_bus, "+trySim)
+	if err != nil {
 		return nil, err
 	}
+	_ = file.Close() // Nothing was written.
 	// The rate is fixed at boot. The device tree holds it as one big-endian word.
 	rate, _ := os.ReadFile(filepath.Join(p.root, "sys/bus/i2c/devices", device, "of_node/clock-frequency"))
 	if len(rate) == 4 && int(binary.BigEndian.Uint32(rate)) < hz {
@@ -112,29 +86,26 @@ func (p *realPorts) I2C(bus, hz int) (i2c.BusCloser, error) {
 	if err := p.claims.take("I2C bus "+strconv.Itoa(bus), filepath.Join(p.root, "dev", device), wholeFile); err != nil {
 		return nil, err
 	}
-	if err := p.start(); err != nil {
-		return nil, fmt.Errorf("starting I2C: %w", err)
-	}
-	opened, err := i2creg.Open(strconv.Itoa(bus))
+	opened, err := p.openI2C(bus)
 	if err != nil {
 		return nil, fmt.Errorf("opening I2C bus %d: %w; check driver.i2c_bus", bus, err)
 	}
 	return opened, nil
 }
 
-// usable tries a device itself, because periph flattens the cause into text or
+// open tries a device itself, because periph flattens the cause into text or
 // only logs it.
-func (p *realPorts) usable(device, group, ifMissing string) error {
+func (p *realPorts) open(device, group, ifMissing string) (*os.File, error) {
 	file, err := os.OpenFile(filepath.Join(p.root, device), os.O_RDWR, 0)
 	switch {
 	case err == nil:
-		return file.Close()
+		return file, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("/%s does not exist; %s", device, ifMissing)
+		return nil, fmt.Errorf("/%s does not exist; %s", device, ifMissing)
 	case errors.Is(err, fs.ErrPermission):
-		return noPermission("/"+device, group)
+		return nil, noPermission("/"+device, group)
 	}
-	return fmt.Errorf("%w; check that it is the device that the rig needs", err)
+	return nil, fmt.Errorf("%w; check that it is the device that the rig needs", err)
 }
 
 func noPermission(device, group string) error {

@@ -14,6 +14,11 @@ import (
 // usbPort is a serial device and its id, as "usb:VID:PID:SERIAL".
 type usbPort struct{ device, id string }
 
+// newUSBPort must keep the form of an id, since journals store it.
+func newUSBPort(device, vendor, product, serialNumber string) usbPort {
+	return usbPort{device, strings.TrimSuffix(strings.ToLower("usb:"+vendor+":"+product)+":"+serialNumber, ":")}
+}
+
 func (p *realPorts) Serial(name string, baud int) (serial.Port, error) {
 	device, err := p.findDevice(name)
 	if err != nil {

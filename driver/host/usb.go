@@ -1,20 +1,15 @@
-//go:build !darwin
+//go:build !darwin && !linux
 
 package host
 
-import (
-	"strings"
+import "go.bug.st/serial/enumerator"
 
-	"go.bug.st/serial/enumerator"
-)
-
-func listUSB() ([]usbPort, error) {
+func listUSB(string) ([]usbPort, error) {
 	all, err := enumerator.GetDetailedPortsList()
 	var ports []usbPort
 	for _, port := range all {
 		if port.IsUSB {
-			id := strings.ToLower("usb:"+port.VID+":"+port.PID) + ":" + port.SerialNumber
-			ports = append(ports, usbPort{port.Name, strings.TrimSuffix(id, ":")})
+			ports = append(ports, newUSBPort(port.Name, port.VID, port.PID, port.SerialNumber))
 		}
 	}
 	return ports, err
