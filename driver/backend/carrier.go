@@ -21,6 +21,8 @@ type Carrier struct {
 	Staggered bool
 	// Pauses says that it takes so long over each signal that only the last of a move can be sent.
 	Pauses bool
+	// SagSteps is how far an arm's weight pulls a joint from its path as it leaves its stand, until that is corrected.
+	SagSteps float64
 	// ShortestUS is the pulse of step 0, and LongestUS the longest that it makes, if it has such limits.
 	ShortestUS, LongestUS float64
 	// Socket gives the key that says where a servo is plugged in, and its value. Nil is the channel.
@@ -64,8 +66,11 @@ type MeasuringBank interface {
 	Bank
 	// Measure returns their positions in steps, whether they are on or off.
 	Measure() ([]int, error)
-	// Load is the share of its full drive that a servo used at the last Measure.
-	Load(servo int) float64
+	// Pushes reports whether, at the last Measure, a servo that squeezes drove as
+	// hard as it does when it is held so many steps from its signal.
+	Pushes(servo int, steps float64) bool
+	// Correcting reports whether a servo is still on the move because of a correction that the bank has made.
+	Correcting() bool
 	// Hold stops those that are on where they are.
 	Hold() error
 }

@@ -45,6 +45,9 @@ func openBank(ctx context.Context, s *backend.Session, servos []backend.Servo) (
 // Wake starts one servo's pulses. It clears the board's own limits of speed and
 // acceleration, which would bend the path, and which a reset brings back.
 func (b *bank) Wake(servo, target int) (time.Duration, error) {
+	if err := b.board.startDriving(); err != nil {
+		return 0, err
+	}
 	channel := b.channels[servo]
 	b.recent[servo] = [3]int{target, target, target}
 	out := appendCommand(nil, setSpeed, channel, 0)
@@ -121,6 +124,9 @@ func (b *board) setOutput(ctx context.Context, channel int, on bool) error {
 	target := off
 	if on {
 		target = high
+		if err := b.startDriving(); err != nil {
+			return err
+		}
 	}
 	if err := b.Send(appendCommand(nil, setTarget, channel, target)); err != nil {
 		return err

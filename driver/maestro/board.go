@@ -23,6 +23,9 @@ const (
 	// update is how long a new target may take to show as the position.
 	update = 25 * time.Millisecond
 
+	// greetingTime is how long a board has to start up and answer soundly.
+	greetingTime = 1500 * time.Millisecond
+
 	microChannels = 6
 )
 
@@ -38,6 +41,11 @@ type board struct {
 	report report
 	// asking is true between a request and its reply, and after a panic there.
 	asking bool
+	clock  driver.Clock
+	// askedAt is when the last request was over.
+	askedAt time.Duration
+	// driving says that an output has been switched on. No error before that has done any harm.
+	driving bool
 }
 
 // openBoard finds the session's Maestro when it is first needed, and clears its old errors.
@@ -47,7 +55,7 @@ func openBoard(ctx context.Context, s *backend.Session) (*board, error) {
 		if err != nil {
 			return nil, err
 		}
-		b := &board{Link: l}
+		b := &board{Link: l, clock: s.Host.Clock}
 		if err := b.greet(ctx); err != nil {
 			return nil, errors.Join(err, l.Close())
 		}
@@ -55,7 +63,8 @@ func openBoard(ctx context.Context, s *backend.Session) (*board, error) {
 	})
 }
 
-func (b *board) greet(ctx context.Context) error {
+// hail asks for the errors, which clears them.
+func (b *board) hail(ctx context.Context) error {
 	if err := b.Send(baudCue); err != nil {
 		return err
 	}
@@ -65,15 +74,31 @@ func (b *board) greet(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return driver.ErrStopped
 	}
-	err := b.ask(nil)
+	return b.ask(nil)
+}
+
+func (b *board) greet(ctx context.Context) error {
+	err := b.hail(ctx)
+	for (errors.Is(err, errSilent) || errors.Is(err, errGarbled)) && b.Listened() < greetingTime {
+		err = b.hail(ctx)
+	}
 	switch {
 	case errors.Is(err, errSilent):
 		return fmt.Errorf("no Maestro answers on %s; in its factory mode it ignores USB, so choose \"USB Dual Port\" without CRC "+
-			"in the Maestro Control Center, and make driver.port its Command Port and not its TTL Port", b.Name)
+			"in the Maestro Control Center, and make driver.port its Command Port and not its TTL Port; %s", b.Name, b.SignalAdvice())
 	case errors.Is(err, errGarbled):
 		return fmt.Errorf("what answers on %s is not a Maestro; make driver.port its Command Port, and check driver.baud", b.Name)
 	}
 	return err
+}
+
+// startDriving clears the errors from before the first output goes on.
+func (b *board) startDriving() error {
+	if b.driving {
+		return nil
+	}
+	b.driving = true
+	return b.explain(b.ask(nil))
 }
 
 // checkChannels fails unless the board has as many channels as the rig says. Until
@@ -85,7 +110,8 @@ func checkChannels(ctx context.Context, s *backend.Session) error {
 	}
 	channels := configs.Own[Keys](s.Rig.Driver).Channels
 	first, last := []int{0}, []int{channels - 1}
-	err = b.read(last)
+	// A whole answer will do, since an error that comes with it is from before anything was on.
+	err = b.explain(b.ask(last))
 	if err == nil {
 		b.mini = channels > microChannels
 		return nil
@@ -133,7 +159,7 @@ func (b *board) ask(channels []int) error {
 	// Reading the errors cleared them, and they may be all that arrived: a
 	// damaged request is an error itself, and gets no answer.
 	var earlier report
-	if n := len(b.in); n%2 != 0 || n == 0 || earlier.parse(b.in[n-2:], 0) != nil {
+	if n := len(b.in); n%2 != 0 || n == 0 || n > 2*len(channels)+2 || earlier.parse(b.in[n-2:], 0) != nil {
 		earlier.errorBits = 0
 	}
 	if err := b.discard(patience); err != nil {
@@ -145,6 +171,10 @@ func (b *board) ask(channels []int) error {
 }
 
 func (b *board) askOnce(channels []int) error {
+	if err := b.drain(); err != nil {
+		return err
+	}
+	defer func() { b.askedAt = b.clock.Now() }()
 	b.in = nil
 	var out []byte
 	for _, channel := range channels {
@@ -164,6 +194,19 @@ func (b *board) askOnce(channels []int) error {
 		return errSilent
 	}
 	return b.report.parse(b.in, len(channels))
+}
+
+// drain drops what has come since the last request, which would be read as the start of the next reply.
+func (b *board) drain() error {
+	if b.clock.Now()-b.askedAt < time.Millisecond {
+		return nil
+	}
+	for end := b.Listened() + patience; b.Listened() < end; {
+		if in, err := b.Collect(nil); len(in) == 0 {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *board) discard(d time.Duration) error {

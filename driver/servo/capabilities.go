@@ -28,7 +28,10 @@ func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
 	scales := jointScales(rig)
 	for j, joint := range joints.Stated(rig.Machine) {
 		notes = append(notes, scales[j].fit(&joint)...)
-		joint.Tolerance = restingError(joint) + movingError(joint, rig)
+		joint.Tolerance = arrivalError(joint, rig)
+		if joint.Name == "shoulder" || joint.Name == "elbow" || joint.Name == "forearm" {
+			joint.Tolerance += scales[j].carrier.SagSteps * joint.Resolution
+		}
 		caps.Joints = append(caps.Joints, joint)
 	}
 	// A claw has its jaws' travel in which to come to rest. Other tools switch at once.
@@ -70,6 +73,11 @@ func stillAfterS(rig *configs.Rig, joints []driver.Joint) float64 {
 	}
 	stillS := (sendInterval(rig) + frame).Seconds() + lagS*math.Log(trailMM/stillMM)
 	return math.Ceil(stillS*100) / 100
+}
+
+// arrivalError is how far from a stroke's end a joint may be measured. It leaves no room for sag.
+func arrivalError(joint driver.Joint, rig *configs.Rig) float64 {
+	return restingError(joint) + movingError(joint, rig)
 }
 
 // movingError is how far lagging takes a joint from the path.

@@ -1,6 +1,7 @@
 package servo_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -133,4 +134,14 @@ func TestAMagnetOnAMaestro(t *testing.T) {
 	b.Hardware.Board.(*simmaestro.Board).SetInput(5)
 	must(t, b.home().Reach())
 	b.lost(b.Grip(), "channel 5", "Output")
+}
+
+func TestAMaestrosErrorBeforeAnythingIsOnIsNoFault(t *testing.T) {
+	b := presetBench(t, "eezybot")
+	place := b.Host.Ask
+	b.Host.Ask = func(ctx context.Context, request string) error {
+		b.Hardware.Board.(*simmaestro.Board).Raise(1 << 0)
+		return place(ctx, request)
+	}
+	b.solve()
 }

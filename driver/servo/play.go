@@ -85,11 +85,13 @@ func (m *Motion) arrive() error {
 		if err := m.measure(); err != nil {
 			return err
 		}
-		j := m.firstAstray(func(j int) float64 { return m.caps.Joints[j].Tolerance })
-		if j < 0 {
+		j := m.firstAstray(func(j int) float64 { return m.arrival[j] })
+		late := clock.Now() >= end
+		if j < 0 && (late || !m.bank.(backend.MeasuringBank).Correcting()) {
 			return nil
 		}
-		if joint := m.caps.Joints[j]; clock.Now() >= end {
+		if late {
+			joint := m.caps.Joints[j]
 			return hold(m.bank, fmt.Errorf("%s stopped at %.1f %s and not at %.1f; clear what is in its way, or lighten its load",
 				joint.Name, m.measured[j], joint.Unit, m.commanded[j]))
 		}

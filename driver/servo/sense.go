@@ -3,13 +3,10 @@ package servo
 import (
 	"context"
 
+	"hanoibot/configs"
 	"hanoibot/driver"
 	"hanoibot/driver/backend"
 )
-
-// holdingLoad is the share of full drive that shows a disc: half of what a claw
-// is limited to, and well above the friction of jaws at rest.
-const holdingLoad = 0.15
 
 // HasSensor implements [driver.Tool].
 func (c *Claw) HasSensor() bool { return c.senses }
@@ -29,5 +26,8 @@ func (c *Claw) Sense(context.Context) (bool, error) {
 		c.awake = false
 		return false, err
 	}
-	return c.scale.position(steps[0]) > c.widthMM && measuring.Load(0) >= holdingLoad, nil
+	// A disc holds the shaft back by the squeeze, less what the backlash takes up. Half of that tells it from friction.
+	perMM, _ := c.scale.slopes()
+	heldSteps := (c.tool.SqueezeMM*perMM - c.scale.model.PerDeg*configs.ServoBacklashDeg/2) / c.scale.perStep
+	return c.scale.position(steps[0]) > c.widthMM && measuring.Pushes(0, heldSteps/2), nil
 }

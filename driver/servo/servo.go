@@ -20,6 +20,8 @@ type Motion struct {
 	host     host.Host
 	caps     driver.Capabilities
 	interval time.Duration
+	// arrival is how far from its command each joint may stand.
+	arrival driver.Joints
 
 	// The joints' servos come first, and then any that rolls the hand.
 	scales []scale
@@ -36,6 +38,9 @@ func open(ctx context.Context, on *backend.Session) (driver.Motion, error) {
 	rig := on.Rig
 	m := &Motion{host: on.Host, interval: sendInterval(rig), scales: jointScales(rig)}
 	m.caps, _ = Capabilities(rig)
+	for j, joint := range m.caps.Joints {
+		m.arrival[j] = arrivalError(joint, rig)
+	}
 	m.steps = make([]int, len(m.scales))
 	var err error
 	if m.bank, err = openBank(ctx, on, false, m.scales...); err != nil {

@@ -2,6 +2,7 @@ package servo_test
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"math"
 	"testing"
@@ -9,26 +10,27 @@ import (
 
 	"hanoibot/driver"
 	"hanoibot/internal/rigtest"
-	"hanoibot/sim/sts3215"
 )
 
 func TestBusServosThatAreNotSetUpAreExplained(t *testing.T) {
 	store := func(id, register int, values ...byte) func(*bench) {
-		return func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(id).Store(register, values...) }
+		return func(b *bench) { b.bus().Servo(id).Store(register, values...) }
 	}
 	for name, tc := range map[string]struct {
 		spoil func(*bench)
 		want  []string
 	}{
-		"silent":         {func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(3).Silent = true }, []string{"id 3 (elbow) does not answer"}},
-		"silent claw":    {func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(6).Silent = true }, []string{"id 6 (the claw) does not answer"}},
-		"a spare's id":   {func(b *bench) { b.Hardware.Board.(*sts3215.Bus).AddSpare(2) }, []string{"id 2 (shoulder)", "two servos share this id"}},
+		"silent":         {func(b *bench) { b.bus().Servo(3).Silent = true }, []string{"id 3 (elbow) does not answer"}},
+		"silent claw":    {func(b *bench) { b.bus().Servo(6).Silent = true }, []string{"id 6 (the claw) does not answer"}},
+		"a spare's id":   {func(b *bench) { b.bus().AddSpare(2) }, []string{"id 2 (shoulder)", "two servos share this id"}},
 		"another's id":   {store(4, 5, 1), []string{"id 1 (swing)", "two servos share this id", "id 4 (wrist) does not answer"}},
 		"wrong baud":     {func(b *bench) { b.Rig = rigtest.Preset("so101"); b.Rig.Driver.Baud = 115200 }, []string{"at 115200 baud", "driver.baud"}},
 		"wrong mode":     {store(2, 33, 1), []string{"id 2", "mode 1"}},
 		"narrow limits":  {store(1, 9, 0, 4), []string{"id 1", "limits of 1024 to 4095"}},
+		"multi-turn":     {store(3, 18, 0x1C), []string{"id 3 (elbow) counts whole turns", "register 18 from 28 to 12"}},
+		"a feeble claw":  {store(6, 36, 5), []string{"id 6 (the claw) is set too weak"}},
 		"another model":  {store(5, 3, 9, 11), []string{"id 5 (roll) is model 2825"}},
-		"a weak battery": {func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(1).SetVolts(4.3) }, []string{"low voltage", "4.3 V"}},
+		"a weak battery": {func(b *bench) { b.bus().Servo(1).SetVolts(4.3) }, []string{"low voltage", "4.3 V"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := presetBench(t, "so101")
@@ -45,21 +47,21 @@ func TestTorqueLeftByACrashGoesOffEvenIfOpeningFails(t *testing.T) {
 	b := presetBench(t, "so101").home()
 	b.Hardware.Line.Unplug()
 	b.Hardware.Line.Plug()
-	b.Hardware.Board.(*sts3215.Bus).Servo(2).SetCelsius(68)
+	b.bus().Servo(2).SetCelsius(68)
 	rigtest.WantError(t, b.TryConnect(), "overheating")
 	b.safe()
 }
 
 func TestABusServosDistressEndsTheStroke(t *testing.T) {
 	for want, cause := range map[string]func(*bench){
-		"overloaded":       func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).Raise(0x20) },
-		"too much current": func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).Raise(0x08) },
-		"angle sensor":     func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).Raise(0x02) },
-		"low voltage":      func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).SetVolts(3.8) },
-		"15.0 V":           func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).SetVolts(15) },
-		"67 °C":            func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).SetCelsius(67) },
-		"bad checksums":    func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).BadChecksums = 3 },
-		"does not answer":  func(b *bench) { b.Hardware.Board.(*sts3215.Bus).Servo(2).Silent = true },
+		"overloaded":       func(b *bench) { b.bus().Servo(2).Raise(0x20) },
+		"too much current": func(b *bench) { b.bus().Servo(2).Raise(0x08) },
+		"angle sensor":     func(b *bench) { b.bus().Servo(2).Raise(0x02) },
+		"low voltage":      func(b *bench) { b.bus().Servo(2).SetVolts(3.8) },
+		"15.0 V":           func(b *bench) { b.bus().Servo(2).SetVolts(15) },
+		"67 °C":            func(b *bench) { b.bus().Servo(2).SetCelsius(67) },
+		"bad checksums":    func(b *bench) { b.bus().Servo(2).BadChecksums = 3 },
+		"does not answer":  func(b *bench) { b.bus().Servo(2).Silent = true },
 	} {
 		t.Run(want, func(t *testing.T) {
 			b := presetBench(t, "so101").home()
@@ -73,7 +75,7 @@ func TestABusServosDistressEndsTheStroke(t *testing.T) {
 
 func TestAHeavyLoadIsNoticedBeforeTheServoGivesWay(t *testing.T) {
 	b := presetBench(t, "so101").home()
-	b.Hardware.Board.(*sts3215.Bus).Servo(2).SetExtraLoad(850)
+	b.bus().Servo(2).SetExtraLoad(850)
 	start := b.Clock.Now()
 	home := b.Driver.Capabilities().Home
 	b.lost(b.Driver.Move(t.Context(), driver.Stroke{{Joints: home}, {Time: 5 * time.Second, Joints: home}}), "id 2", "overloaded")
@@ -104,11 +106,11 @@ func TestThePositionIsMeasured(t *testing.T) {
 
 func TestBusServosWorkHoweverTheyAreConfigured(t *testing.T) {
 	for name, configure := range map[string]func(b *bench, id int){
-		"speeds in fifties":    func(b *bench, id int) { b.Hardware.Board.(*sts3215.Bus).Servo(id).Store(18, 0) },
-		"no replies to writes": func(b *bench, id int) { b.Hardware.Board.(*sts3215.Bus).Servo(id).Store(8, 0) },
-		"an echoing adapter":   func(b *bench, _ int) { b.Hardware.Board.(*sts3215.Bus).Echo = true },
+		"speeds in fifties":    func(b *bench, id int) { b.bus().Servo(id).Store(18, 0) },
+		"no replies to writes": func(b *bench, id int) { b.bus().Servo(id).Store(8, 0) },
+		"an echoing adapter":   func(b *bench, _ int) { b.bus().Echo = true },
 		"one bad checksum each": func(b *bench, id int) {
-			b.Clock.At(time.Duration(3*id)*time.Second, func() { b.Hardware.Board.(*sts3215.Bus).Servo(id).BadChecksums = 1 })
+			b.Clock.At(time.Duration(3*id)*time.Second, func() { b.bus().Servo(id).BadChecksums = 1 })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -116,13 +118,14 @@ func TestBusServosWorkHoweverTheyAreConfigured(t *testing.T) {
 			for id := 1; id <= 6; id++ {
 				configure(b, id)
 			}
-			b.Hardware.Board.(*sts3215.Bus).OnPacket = func(packet []byte) {
+			b.bus().OnPacket = func(packet []byte) {
 				if packet[4] == 0x82 {
 					return
 				}
 				register, length := int(packet[5]), int(packet[6])
 				for body := packet[7 : len(packet)-1]; len(body) > 0; body = body[1+length:] {
-					stores, switchesOn := packet[4] != 0x83 || register < 40, register == 40 && body[1] != 0
+					locked := b.bus().Servo(int(body[0])).Peek(55, 1)[0] == 1
+					stores, switchesOn := packet[4] != 0x83 || (register < 40 || register >= 80) && !locked, register == 40 && body[1] != 0
 					if stores || switchesOn || register == 41 && body[6]|body[7] == 0 {
 						t.Fatalf("it sent % X", packet)
 					}
@@ -136,7 +139,7 @@ func TestBusServosWorkHoweverTheyAreConfigured(t *testing.T) {
 func TestBusServosWakeWithoutASwing(t *testing.T) {
 	for _, phase := range []byte{0, 12} {
 		b := presetBench(t, "so101")
-		b.Hardware.Board.(*sts3215.Bus).Servo(1).Store(18, phase)
+		b.bus().Servo(1).Store(18, phase)
 		b.Machine.Place(driver.Joints{55, -12, 40, 62})
 		last, homed := 55.0, false
 		var watch func()
@@ -177,14 +180,30 @@ func TestAPersonsWordIsChecked(t *testing.T) {
 	b.safe()
 }
 
-func TestABusClawSqueezesGently(t *testing.T) {
-	b := presetBench(t, "so101").pickUp()
-	b.Wait(10 * time.Second)
-	must(t, b.Driver.Move(t.Context(), b.First.Carry))
-	if limit := b.Hardware.Board.(*sts3215.Bus).Servo(6).Peek(48, 2); int(limit[0])|int(limit[1])<<8 != 300 || b.Machine.Report().Held != 1 {
-		t.Errorf("the torque limit is % X, and disc %d is held", limit, b.Machine.Report().Held)
+func TestABusClawSqueezesWithinItsOwnProtection(t *testing.T) {
+	for name, tc := range map[string]struct {
+		register int
+		values   []byte
+		want     int
+	}{
+		"the factory's overload": {36, []byte{80}, 300},
+		"LeRobot's overload":     {36, []byte{25}, 200},
+		"a low current":          {28, []byte{83, 0}, 160},
+		"a low torque":           {16, []byte{120, 0}, 120},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := feelingBench(t)
+			claw := b.bus().Servo(6)
+			claw.Store(21, 128) // So high a gain would go over any of the limits.
+			claw.Store(tc.register, tc.values...)
+			b.pickUp().Wait(10 * time.Second)
+			holding, err := b.Driver.Sense(t.Context())
+			if limit := int(binary.LittleEndian.Uint16(claw.Peek(48, 2))); limit != tc.want || b.Machine.Report().Held != 1 || !holding || err != nil {
+				t.Errorf("the torque limit is %d, disc %d is held, and Sense gives %t, %v", limit, b.Machine.Report().Held, holding, err)
+			}
+			must(t, b.Driver.Release(t.Context()))
+		})
 	}
-	must(t, b.Driver.Release(t.Context()))
 }
 
 func TestAJammedBusClawIsNoticed(t *testing.T) {

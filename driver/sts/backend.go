@@ -28,6 +28,7 @@ var Backend = engine.Backend(backend.Backend{
 	Carrier: &backend.Carrier{
 		Open:     openBank,
 		SendTime: func(d *configs.Driver, channels []int) time.Duration { return wireTime(len(channels), d.Baud) },
+		SagSteps: sagSteps,
 		Socket:   func(s *configs.Servo) (string, int) { return "id", s.ID },
 	},
 	Doctor: backend.Doctor{Diagnose: strayIDs},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"hanoibot/driver/backend"
@@ -16,43 +17,46 @@ const (
 	torqueRegister = 40
 	// A goal is an acceleration, a position, a time and a speed, always sent
 	// together, since a servo that has restarted has the speed 0.
-	goalRegister = 41
-	goalBytes    = 7
+	goalRegister  = 41
+	goalBytes     = 7
+	speedRegister = 46
 	// limitRegister holds the torque limit, in thousandths.
 	limitRegister = 48
-	// squeezeLimit is far below the 800 at which a servo counts as overloaded.
-	squeezeLimit = 300
 )
 
 // pace is how a servo goes to a goal.
 type pace struct {
 	stepsPerS int
-	// accel is in hundreds of steps a second squared, and 0 is the most that the servo has.
+	// accel is in hundreds of steps a second squared.
 	accel byte
 }
 
 var (
 	gently = pace{300, 20}
 	// promptly is as fast as a servo turns, since the goals themselves carry the stroke's timing.
-	promptly = pace{3100, 0}
+	promptly = pace{3100, mostAccel}
 )
 
 const (
-	// A joint may trail its goal by sagSteps, which is 4°, and by as far as the
-	// goal has moved in about the last trailTime.
-	sagSteps  = 45
-	trailTime = 100 * time.Millisecond
+	// A joint may trail its target by astraySteps, which is 4°, and by as far as the
+	// target has moved in about the last trailTime.
+	astraySteps = 45
+	trailTime   = 100 * time.Millisecond
 
-	degPerStep = 360.0 / 4096
+	deadBandSteps     = 1
+	unloadedStepsPerS = 3070
+	degPerStep        = 360.0 / 4096
 )
 
 type servo struct {
 	backend.Servo
-	speedUnit int
+	settings
 
-	on   bool
-	goal int
-	// trail is how far the goal has moved of late, as of sentAt.
+	on bool
+	// target is where it should be. Its goal is that, corrected for sag.
+	target int
+	sag    sag
+	// trail is how far the target has moved of late, as of sentAt.
 	trail  float64
 	sentAt time.Duration
 
@@ -60,6 +64,9 @@ type servo struct {
 	// strained says that the load has been high ever since strainedAt.
 	strained   bool
 	strainedAt time.Duration
+	// alarms counts the readings in a row that have been alarming, ever since alarmedAt.
+	alarms    int
+	alarmedAt time.Duration
 }
 
 func (s *servo) String() string { return fmt.Sprintf("servo id %d (%s)", s.ID, s.Label) }
@@ -68,9 +75,12 @@ func (s *servo) trailAt(now time.Duration) float64 {
 	return s.trail * math.Exp(-float64(now-s.sentAt)/float64(trailTime))
 }
 
-func (s *servo) appendGoal(out []byte, goal int, p pace, now time.Duration) []byte {
-	s.trail, s.sentAt = s.trailAt(now)+math.Abs(float64(goal-s.goal)), now
-	s.on, s.goal = true, goal
+func (s *servo) appendGoal(out []byte, target int, p pace, now time.Duration) []byte {
+	s.trail, s.sentAt = s.trailAt(now)+math.Abs(float64(target-s.target)), now
+	s.sag.move(target-s.target, now)
+	s.on, s.target = true, target
+	// The target is within the safe range, and the correction gets what room is left.
+	goal := min(max(target+s.sag.steps(), s.Lowest), s.Highest)
 	out = appendWord(append(out, byte(s.ID), p.accel), goal)
 	// Rounded up, as a speed of 0 means full speed to some servos and a halt to others.
 	return appendWord(appendWord(out, 0), (p.stepsPerS+s.speedUnit-1)/s.speedUnit)
@@ -80,6 +90,15 @@ func (s *servo) appendGoal(out []byte, goal int, p pace, now time.Duration) []by
 type bank struct {
 	bus    *bus
 	servos []*servo
+	// streamUntil is when the goals of a stroke count as having stopped coming.
+	tunedAt, streamUntil time.Duration
+}
+
+func (b *bank) ids() (ids []byte) {
+	for _, s := range b.servos {
+		ids = append(ids, byte(s.ID))
+	}
+	return ids
 }
 
 // Wake has a servo hold where it is, and then go slowly to a goal. Switching
@@ -88,9 +107,13 @@ func (b *bank) Wake(i, goal int) (time.Duration, error) {
 	if _, err := b.Measure(); err != nil {
 		return 0, err
 	}
+	if err := b.tune(); err != nil {
+		return 0, err
+	}
 	s := b.servos[i]
+	s.sag = sag{}
 	if s.Squeezes {
-		if err := b.set(s, limitRegister, appendWord([]byte{byte(s.ID)}, squeezeLimit)); err != nil {
+		if err := b.set(s, limitRegister, appendWord([]byte{byte(s.ID)}, s.squeezeLimit)); err != nil {
 			return 0, err
 		}
 	}
@@ -101,7 +124,7 @@ func (b *bank) Wake(i, goal int) (time.Duration, error) {
 		}
 	}
 	err := b.set(s, goalRegister, s.appendGoal(nil, goal, gently, now))
-	s.trail = 0
+	s.trail, s.sag = 0, sag{}
 	speed := float64(gently.stepsPerS)
 	takesS := math.Abs(float64(goal-from))/speed + speed/(100*float64(gently.accel))
 	return time.Duration(takesS * float64(time.Second)), err
@@ -129,49 +152,63 @@ func (b *bank) Send(goals []int) error {
 		body = s.appendGoal(body, goal, promptly, b.bus.clock.Now())
 		if s.Squeezes {
 			// This too is forgotten in a restart. It is the register after the speed.
-			body = appendWord(body, squeezeLimit)
+			body = appendWord(body, s.squeezeLimit)
 		}
 	}
-	return b.bus.write(goalRegister, len(body)/len(goals)-1, body)
+	now := b.bus.clock.Now()
+	b.streamUntil = now + lag
+	if err := b.bus.write(goalRegister, len(body)/len(goals)-1, body); err != nil || now-b.tunedAt < retuneEvery {
+		return err
+	}
+	return b.tune()
 }
 
-// Measure returns the servos' positions. If one is in distress,
+// Measure returns the servos' positions. If one stays in distress,
 // it switches that one off, has the others hold, and fails.
 func (b *bank) Measure() ([]int, error) {
-	if err := b.readStates(); err != nil {
-		return nil, err
-	}
-	var positions []int
-	var alarms []error
-	now := b.bus.clock.Now()
-	for _, s := range b.servos {
-		positions = append(positions, s.state.position)
-		high := s.on && s.state.load > mostLoad
-		if !high || !s.strained {
-			s.strainedAt = now
+	for {
+		if err := b.readStates(); err != nil {
+			return nil, err
 		}
-		s.strained = high
-		if alarm := s.state.alarm(now - s.strainedAt); alarm != "" {
-			s.on = false
-			alarms = append(alarms, fmt.Errorf("%v, at %v, %s", s, s.state, alarm), b.bus.write(torqueRegister, 1, []byte{byte(s.ID), 0}))
+		var positions []int
+		var alarms []error
+		now, doubt := b.bus.clock.Now(), false
+		for _, s := range b.servos {
+			positions = append(positions, s.state.position)
+			if alarm := s.lastingAlarm(now); alarm != "" {
+				s.on = false
+				alarms = append(alarms, fmt.Errorf("%v, at %v, %s", s, s.state, alarm), b.bus.write(torqueRegister, 1, []byte{byte(s.ID), 0}))
+			}
+			doubt = doubt || s.alarms > 0
 		}
+		if alarms != nil {
+			return nil, errors.Join(append(alarms, b.hold())...)
+		}
+		// A stroke brings the next reading by itself, and waiting for it here would jolt the arm.
+		if !doubt || now < b.streamUntil {
+			return positions, nil
+		}
+		b.bus.clock.SleepUntil(now + alarmTime/(alarmReadings-1))
 	}
-	if alarms != nil {
-		return nil, errors.Join(append(alarms, b.hold())...)
-	}
-	return positions, nil
 }
 
-// Load is the share of its full drive that a servo used when it was last read.
-func (b *bank) Load(i int) float64 { return b.servos[i].state.load }
+// Correcting allows a correction for sag three times the lag to die away.
+func (b *bank) Correcting() bool {
+	return slices.ContainsFunc(b.servos, func(s *servo) bool { return s.sag.liftedAt > 0 && b.bus.clock.Now()-s.sag.liftedAt < 3*lag })
+}
+
+// Pushes compares a servo's last load with what its gain makes of an error, within its torque limit.
+func (b *bank) Pushes(i int, steps float64) bool {
+	s := b.servos[i]
+	drive := float64(s.startForce) + max(0, steps-deadBandSteps)*float64(s.gain)/gainPerDrive
+	// Jaws that are still closing need some drive just to move.
+	running := math.Abs(float64(s.state.speed*s.speedUnit)) / unloadedStepsPerS
+	return s.state.load-running >= min(drive, float64(s.squeezeLimit))/1000
+}
 
 // readStates asks all the servos at once, and then asks again, alone, any that was not heard.
 func (b *bank) readStates() error {
-	var ids []byte
-	for _, s := range b.servos {
-		ids = append(ids, byte(s.ID))
-	}
-	replies, _, err := b.bus.ask(ids, stateRegister, stateBytes, false)
+	replies, _, err := b.bus.ask(b.ids(), stateRegister, stateBytes, false)
 	if err != nil {
 		return err
 	}
@@ -187,16 +224,31 @@ func (b *bank) readStates() error {
 	return nil
 }
 
-// Check is Measure, and also stops all the servos if one lags its goal.
+// Check is Measure. It also corrects for sag, and stops all the servos if one lags its target in two readings.
 func (b *bank) Check() error {
-	if _, err := b.Measure(); err != nil {
-		return err
+	var lagging error
+	for range 2 {
+		if _, err := b.Measure(); err != nil {
+			return err
+		}
+		if lagging = b.lagging(); lagging != nil {
+			continue
+		}
+		for _, s := range b.servos {
+			if s.on && !s.Squeezes {
+				s.sag.learn(s.target-s.state.position, b.bus.clock.Now())
+			}
+		}
+		return nil
 	}
+	return errors.Join(lagging, b.hold())
+}
+
+func (b *bank) lagging() error {
 	for _, s := range b.servos {
-		behind := math.Abs(float64(s.goal - s.state.position))
-		if s.on && !s.Squeezes && behind > sagSteps+s.trailAt(b.bus.clock.Now()) {
-			return errors.Join(fmt.Errorf("%v, at %v, lags its goal by %.1f°; clear what is in its way, or lower its speed or its load",
-				s, s.state, behind*degPerStep), b.hold())
+		behind := math.Abs(float64(s.target - s.state.position))
+		if s.on && !s.Squeezes && behind > astraySteps+s.trailAt(b.bus.clock.Now()) {
+			return fmt.Errorf("%v, at %v, lags its goal by %.1f°; clear what is in its way, or lower its speed or its load", s, s.state, behind*degPerStep)
 		}
 	}
 	return nil
@@ -215,6 +267,8 @@ func (b *bank) hold() error {
 	var body []byte
 	for _, s := range b.servos {
 		if s.on && s.state.position >= s.Lowest && s.state.position <= s.Highest {
+			// What was added to overcome an obstacle is dropped, and what bears the weight is kept.
+			s.sag.lift = s.sag.trusted
 			body = s.appendGoal(body, s.state.position, promptly, b.bus.clock.Now())
 		}
 	}
@@ -248,4 +302,9 @@ func (b *bank) Off() error {
 }
 
 // Close switches the torque off, which would outlive the program.
-func (b *bank) Close() error { return b.Off() }
+func (b *bank) Close() error {
+	if err := b.Off(); err != nil {
+		return err
+	}
+	return b.untune()
+}

@@ -1,11 +1,12 @@
 // Package sts drives Feetech STS3215 servos on their serial bus.
 //
-// It writes only the registers from the torque switch to the torque limit, so
-// nothing that a servo stores is ever changed.
+// It locks a servo's EEPROM before it changes a setting, so nothing that a servo
+// stores is ever changed.
 package sts
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"hanoibot/configs"
@@ -33,6 +34,8 @@ var (
 type bus struct {
 	*link.Link
 	clock driver.Clock
+	// askedAt is when the last request was over.
+	askedAt time.Duration
 }
 
 func openBus(h host.Host, d *configs.Driver) (*bus, error) {
@@ -46,8 +49,12 @@ func (b *bus) write(register byte, length int, body []byte) error {
 }
 
 // ask reads registers of some servos, and returns the replies that came. If it
-// lingers, it also hears any that were not expected.
+// lingers, it waits out damage, and also hears any replies that were not expected.
 func (b *bus) ask(ids []byte, register byte, length int, linger bool) (replies []reply, damaged int, err error) {
+	if err := b.drain(); err != nil {
+		return nil, 0, err
+	}
+	defer func() { b.askedAt = b.clock.Now() }()
 	if err := b.Send(request(syncRead, register, length, ids)); err != nil {
 		return nil, 0, err
 	}
@@ -63,12 +70,26 @@ func (b *bus) ask(ids []byte, register byte, length int, linger bool) (replies [
 			heard = b.Listened()
 		}
 		replies, damaged = parseReplies(in, length)
-		allCame := len(replies)+damaged/(overhead+length) >= len(ids)
+		replies = slices.DeleteFunc(replies, func(r reply) bool { return !slices.Contains(ids, byte(r.id)) })
+		allCame := len(replies) >= len(ids) || !linger && len(replies)+damaged/(overhead+length) >= len(ids)
 		if allCame && (!linger && damaged == 0 || b.Listened()-heard >= lull+link.ByteTime(2, b.Baud)) {
 			break
 		}
 	}
 	return replies, damaged, nil
+}
+
+// drain drops what has come since the last request, as a reply does not say which request it answers.
+func (b *bus) drain() error {
+	if b.clock.Now()-b.askedAt < time.Millisecond {
+		return nil
+	}
+	for end := b.Listened() + patience; b.Listened() < end; {
+		if in, err := b.Collect(nil); len(in) == 0 {
+			return err
+		}
+	}
+	return nil
 }
 
 // askOne reads one servo's registers, and tries twice.

@@ -45,15 +45,14 @@ type reply struct {
 }
 
 // parseReplies returns the sound replies that have so many bytes of data. It
-// passes over echoes, and counts every other byte as damaged.
+// passes over echoes and other sound packets, and counts every other byte as damaged.
 func parseReplies(in []byte, length int) (replies []reply, damaged int) {
 	for len(in) > 0 {
 		size := packetSize(in)
 		switch {
-		case size > 0 && in[2] == broadcast:
-		case size == overhead+length:
+		case size == overhead+length && in[2] != broadcast:
 			replies = append(replies, reply{id: int(in[2]), status: in[4], data: in[5 : size-1]})
-		default:
+		case size == 0:
 			size = 1
 			damaged++
 		}

@@ -1,9 +1,11 @@
 package sts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"hanoibot/driver/backend"
 
@@ -13,16 +15,43 @@ import (
 
 // The stored registers that are read.
 const (
-	modelRegister   = 3
-	lowestRegister  = 9
-	highestRegister = 11
-	phaseRegister   = 18
-	modeRegister    = 33
+	modelRegister      = 3
+	lowestRegister     = 9
+	highestRegister    = 11
+	torqueMaxRegister  = 16
+	phaseRegister      = 18
+	startForceRegister = 24
+	currentRegister    = 28
+	modeRegister       = 33
+	overloadRegister   = 36
 
 	sts3215Model = 777
 	// fineSpeed is the phase register's bit for speeds in steps a second, and not in fifties.
 	fineSpeed = 1 << 2
+	// multiTurn is its bit for positions that count whole turns too.
+	multiTurn = 1 << 4
 )
+
+// Drives and torques are in thousandths of the servo's most.
+const (
+	// gainPerDrive is the gain at which a step of error adds one to the drive.
+	gainPerDrive = 4
+	// A claw squeezes with mostSqueeze if its own protection lets it. With less than leastSqueeze, friction would stop its jaws.
+	mostSqueeze, leastSqueeze = 300, 60
+	// stallCurrent is 2.7 A, in the 6.5 mA of currentRegister.
+	stallCurrent = 415
+)
+
+// greetingTime is how long servos have to start up and answer soundly, once the port is open.
+const greetingTime = 1500 * time.Millisecond
+
+// settings is what follows from a servo's stored registers.
+type settings struct {
+	speedUnit int
+	gain      byte
+	// startForce is added to every drive, and a drive that stays over overload trips the servo's protection.
+	startForce, overload, mostTorque, squeezeLimit int
+}
 
 // openBank switches some servos off, and lists all that is wrong with them.
 func openBank(ctx context.Context, on *backend.Session, servos []backend.Servo) (backend.Bank, error) {
@@ -40,11 +69,8 @@ func openBank(ctx context.Context, on *backend.Session, servos []backend.Servo) 
 	var faults []error
 	silent := 0
 	for _, s := range bank.servos {
-		if ctx.Err() != nil {
-			return nil, driver.ErrStopped
-		}
-		err := b.inspect(s)
-		if errors.Is(err, link.ErrGone) {
+		err := bank.greet(ctx, s)
+		if errors.Is(err, link.ErrGone) || errors.Is(err, driver.ErrStopped) {
 			return nil, err
 		}
 		if errors.Is(err, errSilent) {
@@ -54,7 +80,7 @@ func openBank(ctx context.Context, on *backend.Session, servos []backend.Servo) 
 	}
 	if silent > 1 && silent == len(servos) {
 		return nil, fmt.Errorf("no servo answers on %s at %d baud; check their supply, driver.port, and driver.baud, "+
-			"which is 1000000 as they leave the factory", b.Name, b.Baud)
+			"which is 1000000 as they leave the factory; %s", b.Name, b.Baud, b.SignalAdvice())
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -63,23 +89,52 @@ func openBank(ctx context.Context, on *backend.Session, servos []backend.Servo) 
 	return bank, err
 }
 
+// greet inspects a servo, and tries again while it is not heard soundly.
+func (b *bank) greet(ctx context.Context, s *servo) error {
+	for ctx.Err() == nil {
+		err := b.bus.inspect(s)
+		unheard := errors.Is(err, errSilent) || errors.Is(err, errDamaged) || errors.Is(err, errTwice)
+		if !unheard || b.bus.Listened() >= greetingTime {
+			return err
+		}
+		if err := b.sendOff(); err != nil { // The noise may have spoilt the last.
+			return err
+		}
+	}
+	return driver.ErrStopped
+}
+
 func (b *bus) inspect(s *servo) error {
-	r, err := b.askOne(s.ID, modelRegister, modeRegister+1-modelRegister)
+	r, err := b.askOne(s.ID, modelRegister, overloadRegister+1-modelRegister)
 	if err != nil {
 		return s.unheard(err)
 	}
 	from := func(register int) []byte { return r.data[register-modelRegister:] }
 	lowest, highest := word(from(lowestRegister)), word(from(highestRegister))
+	phase := from(phaseRegister)[0]
+	s.settings = settings{
+		speedUnit: 50, gain: from(gainRegister)[0], startForce: int(from(startForceRegister)[0]),
+		overload: 10 * int(from(overloadRegister)[0]), mostTorque: word(from(torqueMaxRegister)),
+	}
+	// A fifth is kept in hand below both kinds of protection. A current of 0 is no limit.
+	trips := min(s.overload, cmp.Or(word(from(currentRegister))*1000/stallCurrent, s.overload))
+	s.squeezeLimit = min(mostSqueeze, s.mostTorque, trips*4/5)
 	switch model, mode := word(from(modelRegister)), from(modeRegister)[0]; {
 	case model != sts3215Model:
 		return fmt.Errorf("%v is model %d, and an STS3215 is %d; check its id", s, model, sts3215Model)
 	case mode != 0:
 		return fmt.Errorf("%v is in mode %d, where it would not stop at a goal; set its register %d to 0, the position mode", s, mode, modeRegister)
+	case phase&multiTurn != 0:
+		return fmt.Errorf("%v counts whole turns, so its position can be a turn out; set its register %d from %d to %d with Feetech's program, "+
+			"or connect it once with the latest LeRobot, and then switch its supply off and on", s, phaseRegister, phase, phase&^multiTurn)
+	case s.Squeezes && (s.squeezeLimit < leastSqueeze || s.gain == 0):
+		return fmt.Errorf("%v is set too weak to grip; set its registers %d, %d, %d and %d to LeRobot's 500, 16, 250 and 25, or higher",
+			s, torqueMaxRegister, gainRegister, currentRegister, overloadRegister)
 	case lowest > s.Lowest || highest < s.Highest:
 		return fmt.Errorf("%v keeps to its own position limits of %d to %d, and its counts go from %d to %d; "+
 			"calibrate within them, or widen its registers %d and %d", s, lowest, highest, s.Lowest, s.Highest, lowestRegister, highestRegister)
 	}
-	if s.speedUnit = 50; from(phaseRegister)[0]&fineSpeed != 0 {
+	if phase&fineSpeed != 0 {
 		s.speedUnit = 1
 	}
 	// Two servos with one id may agree on all of that, and not on where they are.

@@ -28,8 +28,17 @@ const (
 	longestStrain = time.Second
 )
 
+// An alarm counts once it has shown in so many readings in a row, over so long. A
+// sensor's glitch or a dip in the supply is shorter, and must not drop the arm.
+const (
+	alarmReadings = 4
+	alarmTime     = 75 * time.Millisecond
+)
+
 type state struct {
 	position int
+	// speed is in the servo's own unit.
+	speed int
 	// load is the share of full drive, either way.
 	load    float64
 	volts   float64
@@ -40,7 +49,7 @@ type state struct {
 func parseState(r reply) state {
 	load := signed(r.data[4:], 10)
 	return state{
-		position: signed(r.data, 15), load: float64(max(load, -load)) / 1000,
+		position: signed(r.data, 15), speed: signed(r.data[2:], 15), load: float64(max(load, -load)) / 1000,
 		volts: float64(r.data[6]) / 10, celsius: int(r.data[7]), status: r.status | r.data[9],
 	}
 }
@@ -49,7 +58,27 @@ func (s state) String() string {
 	return fmt.Sprintf("load %.0f%%, %.1f V, %d °C", 100*s.load, s.volts, s.celsius)
 }
 
-// alarm says why a servo must not go on, or is empty. It has been over mostLoad for so long.
+// lastingAlarm takes note of a new state, and returns its alarm if that counts.
+func (s *servo) lastingAlarm(now time.Duration) string {
+	high := s.on && s.state.load > min(mostLoad, float64(s.overload)/1000)
+	if !high || !s.strained {
+		s.strainedAt = now
+	}
+	s.strained = high
+	alarm := s.state.alarm(now - s.strainedAt)
+	if s.alarms == 0 {
+		s.alarmedAt = now
+	}
+	if s.alarms++; alarm == "" {
+		s.alarms = 0
+	}
+	if s.alarms < alarmReadings || now-s.alarmedAt < alarmTime {
+		return ""
+	}
+	return alarm
+}
+
+// alarm says why a servo must not go on, or is empty. Its load has been high for so long.
 func (s state) alarm(strained time.Duration) string {
 	// The two models' own limits lie on either side of this.
 	const midVolts = 7.4

@@ -99,17 +99,23 @@ func TestSTS3215ClawFeelsItsDisc(t *testing.T) {
 	for _, tc := range []struct {
 		name                          string
 		liftMM                        float64
+		gain, overload                byte
 		limit, position, load, status int
 	}{
-		{"at full torque it overloads", 0, 1000, 1194, 1<<10 | 200, 0x20},
-		{"at a lowered limit it does not", 0, 400, 1194, 1<<10 | 400, 0},
-		{"on nothing it reaches its goal", 100, 400, squeezing + 1, 0, 0},
+		// It is 14 counts past its dead band, and 16 is added to any drive.
+		{"the factory's gain", 0, 32, 80, 1000, 1194, 1<<10 | 130, 0},
+		{"LeRobot's gain", 0, 16, 25, 500, 1194, 1<<10 | 73, 0},
+		{"over its overload it is cut", 0, 128, 25, 500, 1194, 1<<10 | 200, 0x20},
+		{"at a lowered limit it is not", 0, 128, 25, 240, 1194, 1<<10 | 240, 0},
+		{"on nothing it reaches its goal", 100, 32, 80, 400, squeezing + 1, 0, 0},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			b := newClawBench(t, "sts3215", "sts3215")
 			joints := b.machine.Joints()
 			joints[2] += tc.liftMM
 			b.machine.Place(joints)
+			b.set(1, 21, tc.gain)
+			b.set(1, 36, tc.overload)
 			b.setWord(1, 48, tc.limit)
 			b.setWord(1, 42, squeezing)
 			b.wait(time.Minute)

@@ -15,14 +15,18 @@ import (
 
 const pingOne, oneIsFine = "FF FF 01 02 01 FB", "FF FF 01 02 00 FC"
 
-// newBusBench is an SO-101 whose swing, id 1, rests at 2048 counts.
+// newBusBench is an SO-101 of factory servos whose swing, id 1, rests at 2048 counts.
 func newBusBench(t *testing.T) *servoBench {
-	return newServoBench(t, "so101", func(rig *configs.Rig) {
+	b := newServoBench(t, "so101", func(rig *configs.Rig) {
 		rig.Machine.RestDeg = []float64{0, 0, 0, 90}
 		for i, s := range rig.Driver.JointServos() {
 			*s = configs.Servo{ID: i + 1, PointsDeg: []float64{-135, 135}, Counts: []float64{512, 3584}, SafeCounts: [2]float64{1000, 3100}}
 		}
 	})
+	for id := 1; id <= 6; id++ {
+		b.Board.(*sts3215.Bus).Servo(id).AsFromFactory()
+	}
+	return b
 }
 
 func packet(id, instruction byte, params ...byte) []byte {
@@ -243,6 +247,7 @@ func TestSTS3215JamOverloadsAndTheArmGivesWay(t *testing.T) {
 	for id, goal := range []int{2389, 2048, 2048, 3072} {
 		b.setWord(byte(id+1), 42, goal)
 	}
+	b.wait(time.Second) // It sags.
 	b.Servos["shoulder"].Jam(true)
 	from := b.word(2, 56)
 	b.setWord(2, 42, 1900)
@@ -256,10 +261,10 @@ func TestSTS3215JamOverloadsAndTheArmGivesWay(t *testing.T) {
 
 	b.Servos["shoulder"].Jam(false)
 	b.wait(100 * milli)
-	b.wantWord(2, 56, from+23, 2) // 2° down, and away from its goal
+	b.wantWord(2, 56, from+23-6, 2) // 2° down less the backlash that the sag took up, and away from its goal
 	b.setWord(2, 42, 1900)
 	b.wait(time.Second)
-	b.wantWord(2, 56, 1900, 1)
+	b.wantWord(2, 56, 1900+29, 1) // The weight takes (250 - 16) / 8 counts of error.
 	b.wantWord(2, 65, 0, 0)
 	if load := b.word(2, 60); math.Abs(float64(load-1<<10-250)) > 1 {
 		t.Errorf("the load is %#x, want the arm's weight", load)
@@ -275,5 +280,44 @@ func TestSTS3215OverloadsUnderAnExtraLoad(t *testing.T) {
 		if got := b.Board.(*sts3215.Bus).Servo(1).Peek(65, 1)[0]; got != want {
 			t.Errorf("under a load of %d the status is %#x, want %#x", thousandths, got, want)
 		}
+	}
+}
+
+func TestSTS3215AccelerationHasACeiling(t *testing.T) {
+	for _, tc := range []struct {
+		asked, ceiling, factor byte
+		wantPerS2              float64
+	}{{0, 50, 1, 5000}, {254, 50, 1, 5000}, {20, 50, 1, 2000}, {0, 50, 2, 10000}, {254, 254, 1, 25400}} {
+		b := newBusBench(t)
+		b.set(1, 85, tc.ceiling, tc.factor)
+		b.set(1, 41, tc.asked, 0x1C, 0x0C)
+		from := b.Servos["swing"].Signal()
+		b.wait(20 * milli)
+		middle := b.Servos["swing"].Signal()
+		b.wait(20 * milli)
+		if got := (b.Servos["swing"].Signal() - 2*middle + from) / (0.02 * 0.02); math.Abs(got-tc.wantPerS2) > 1 {
+			t.Errorf("%+v gives %g counts/s²", tc, got)
+		}
+	}
+}
+
+func TestSTS3215SagsTwiceAsFarAfterLeRobot(t *testing.T) {
+	b := newBusBench(t)
+	b.Board.(*sts3215.Bus).Servo(2).AsAfterLeRobot(false)
+	b.machine.Place(driver.Joints{30, 0, 0, 90})
+	b.setWord(2, 42, 2048)
+	b.setWord(3, 42, 2048)
+	b.wait(time.Second)
+	b.wantWord(2, 56, 2048+58, 1)
+	b.wantWord(3, 56, 2048+29, 1)
+}
+
+func TestSTS3215CountsWholeTurnsInMultiTurnMode(t *testing.T) {
+	for phase, want := range map[byte]int{0x0C: 4096 - 52, 0x1C: 1<<15 | 52} {
+		b := newBusBench(t)
+		b.Board.(*sts3215.Bus).Servo(1).Store(18, phase)
+		b.Board.(*sts3215.Bus).Servo(1).Store(31, 0xFF, 0x07) // an offset of 2047
+		b.machine.Place(driver.Joints{-53 * 360.0 / 4096, 0, 0, 90})
+		b.wantWord(1, 56, want, 0)
 	}
 }

@@ -62,6 +62,9 @@ func (s *Servo) Relax() {
 // Weaken says whether the motor has too little torque for its load, and so gives way as a limp one does.
 func (s *Servo) Weaken(weak bool) { s.weak = weak }
 
+// Soften takes a share off the gain of the feedback loop, which lengthens the lag.
+func (s *Servo) Soften(share float64) { s.softened = share }
+
 // SetFirmware has f called before each tick. Ticks go on while it reports that it is busy.
 func (s *Servo) SetFirmware(f func() (busy bool)) { s.firmware = f }
 

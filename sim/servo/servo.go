@@ -24,6 +24,7 @@ type Servo struct {
 	claw  bool
 	// down is the way in which weight moves the joint: 1, -1, or 0 if it bears none.
 	down     float64
+	softened float64
 	firmware func() (busy bool)
 
 	// The shaft is what the servo senses, and the horn trails it by the backlash.
@@ -102,7 +103,7 @@ func (s *Servo) follow() {
 
 	turn := aim - s.shaft
 	if !s.snapping && math.Abs(turn) > arrivedDeg*s.perDeg {
-		turn *= lagShare
+		turn *= lagShare * (1 - s.softened)
 	}
 	most := loadedShare * s.unloadedDegPerS * s.perDeg * Tick.Seconds()
 	s.snapping = s.snapping && math.Abs(turn) > most

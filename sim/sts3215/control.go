@@ -1,6 +1,7 @@
 package sts3215
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -12,9 +13,7 @@ const (
 	weightLoad   = 250 // on a shoulder or an elbow, off the arm's stand
 	frictionLoad = 30
 	// runningLoad is added at the unloaded speed, and less in proportion.
-	runningLoad = 1000
-	// blockedLoad is added for each count by which a blocked shaft is short of its goal.
-	blockedLoad  = 80
+	runningLoad  = 1000
 	stallCurrent = 415 // 2.7 A, in the register's 6.5 mA
 	// gentlePerS is 30° a second. Setting off no faster is no snap.
 	gentlePerS = 340
@@ -78,16 +77,16 @@ func (s *Servo) control() (busy bool) {
 		s.strainedFor = 0
 		return false
 	}
-	perS2 := math.Inf(1)
-	if units := s.table[accelerationAt]; units != 0 {
-		perS2 = 100 * float64(units)
-	}
 	target, perS := s.course()
-	if busy = s.ramp.Step(target, perS, perS2, servo.Tick); busy || s.ramp.At != s.motor.Signal() {
-		s.motor.Steer(s.ramp.At)
-	}
+	busy = s.ramp.Step(target, perS, s.acceleration(), servo.Tick)
 
+	// The drive comes from the error alone, so a weight holds the shaft away from its goal, and a low gain slows it.
 	sensed := s.motor.Sense()
+	sag := sensed.Weight * max(0, weightLoad+s.extraLoad-float64(s.table[startForceAt])) / s.loadPerCount()
+	if busy || s.ramp.At+sag != s.motor.Signal() {
+		s.motor.Steer(s.ramp.At + sag)
+	}
+	s.motor.Soften(1 - float64(s.table[gainAt])/factoryGain)
 	s.motor.Weaken(s.torqueLimit() < frictionLoad+math.Abs(sensed.Weight)*weightLoad+s.extraLoad)
 	if math.Abs(s.load(sensed)) <= s.overloadLevel() || s.cut {
 		s.strainedFor = 0
@@ -97,6 +96,18 @@ func (s *Servo) control() (busy bool) {
 	s.cut = s.strainedFor >= time.Duration(s.table[overloadTimeAt])*10*time.Millisecond
 	return true
 }
+
+// acceleration is in counts a second squared. A ceiling of 0 is none.
+func (s *Servo) acceleration() float64 {
+	asked, ceiling := float64(s.table[accelerationAt]), cmp.Or(float64(s.table[maxAccelAt]), math.Inf(1))
+	if asked == 0 {
+		return 100 * ceiling * cmp.Or(float64(s.table[accelFactorAt]), math.Inf(1))
+	}
+	return 100 * min(asked, ceiling)
+}
+
+// loadPerCount is the drive that the firmware adds for each count of error past its dead band.
+func (s *Servo) loadPerCount() float64 { return float64(max(1, s.table[gainAt])) / 4 }
 
 func (s *Servo) overloadLevel() float64 { return 10 * float64(s.table[overloadPercentAt]) }
 
@@ -111,8 +122,8 @@ func (s *Servo) torqueLimit() float64 {
 // demand is the drive that the motor needs. It is positive towards higher counts.
 func (s *Servo) demand(sensed servo.Sensed) float64 {
 	drive := -sensed.Weight*weightLoad + sensed.PerS/servo.BusCountsPerS*runningLoad
-	if sensed.Blocked {
-		drive += (s.aim - sensed.Position) * blockedLoad
+	if short := s.aim - sensed.Position; sensed.Blocked && math.Abs(short) > 1 {
+		drive = math.Copysign((math.Abs(short)-1)*s.loadPerCount()+float64(s.table[startForceAt]), short)
 	}
 	return drive + math.Copysign(s.extraLoad, drive)
 }
@@ -128,6 +139,9 @@ func (s *Servo) load(sensed servo.Sensed) float64 {
 func (s *Servo) measure() {
 	t, sensed := &s.table, s.motor.Sense()
 	t.setWord(positionAt, int(math.Round(sensed.Position-s.offset()))&(countsPerTurn-1))
+	if t[phaseAt]&multiTurn != 0 {
+		t.setSigned(positionAt, 15, sensed.Position-s.offset())
+	}
 	t.setSigned(presentSpeedAt, 15, sensed.PerS/s.speedUnit())
 	t.setSigned(loadAt, 10, s.load(sensed))
 	t.setWord(currentAt, int(math.Abs(s.load(sensed))*stallCurrent/1000))

@@ -5,13 +5,16 @@ import (
 	"hanoibot/sim/wire"
 )
 
-// Emulator is a bus whose servos have been given the rig's ids and rate, and have just been powered.
+// Emulator is a bus whose servos have been given the rig's ids and rate, and have the worst of both
+// worlds: LeRobot's low gain, gripper limits and unlocked EEPROM, and the factory's low acceleration.
 var Emulator = &hardware.Emulator{
 	Fit: func(h *hardware.Hardware) {
 		baud, clock := h.Machine.Rig().Driver.Baud, h.Machine.Clock()
 		bus := NewBus(clock, h.Group, baud, h.Send, h.Breach)
 		for _, s := range h.ServosOn("sts3215") {
-			bus.Attach(s.ID, h.Servos[s.Name])
+			servo := bus.Attach(s.ID, h.Servos[s.Name])
+			servo.AsAfterLeRobot(s.Name == "claw")
+			servo.Store(maxAccelAt, factoryTable()[maxAccelAt])
 		}
 		h.Board, h.Line = bus, wire.New(clock, baud, bus)
 		h.Line.OnBaud = func(baud int) { bus.Baud = baud }

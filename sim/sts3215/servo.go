@@ -16,6 +16,8 @@ type Servo struct {
 	Silent bool
 	// BadChecksums is how many of its next replies are spoilt.
 	BadChecksums int
+	// Misread, if set, may change the measurements in the table before each reading.
+	Misread func(table []byte)
 
 	bus           *Bus
 	motor         *servo.Servo
@@ -69,11 +71,32 @@ func (s *Servo) Peek(address, length int) []byte {
 
 // Store changes settings, in force and in the EEPROM, as the maker's own program
 // would: address 5 is the id, 6 the baud code, 8 the reply level, 9 and 11 the
-// position limits, 18 the phase, 31 the offset and 33 the mode. It panics past address 39.
+// position limits, 18 the phase, 21 the gain, 31 the offset, 33 the mode and 85 the highest acceleration.
 func (s *Servo) Store(address int, values ...byte) {
-	copy(s.eeprom[address:torqueAt:torqueAt][:len(values)], values)
+	copy(s.eeprom[address:][:len(values)], values)
 	copy(s.table[address:], values)
 	s.motor.StartTicks()
+}
+
+// AsFromFactory undoes every setting but the id and the baud rate, and switches the servo off and on.
+func (s *Servo) AsFromFactory() {
+	id, baud := s.eeprom[idAt], s.eeprom[baudAt]
+	s.eeprom = factoryTable()
+	s.eeprom[idAt], s.eeprom[baudAt] = id, baud
+	s.PowerCycle()
+}
+
+// AsAfterLeRobot leaves the servo as LeRobot leaves a follower arm's, with its EEPROM unlocked.
+func (s *Servo) AsAfterLeRobot(gripper bool) {
+	s.Store(gainAt, 16)
+	s.Store(maxAccelAt, 254)
+	if gripper {
+		s.Store(maxTorqueAt, 500&0xFF, 500>>8)
+		s.Store(maxCurrentAt, 250, 0)
+		s.Store(overloadPercentAt, 25)
+	}
+	s.PowerCycle()
+	s.table[accelerationAt], s.table[lockAt] = 254, 0
 }
 
 // SetVolts sets the supply, which starts at 12 V. Outside 4 to 14 V the status says so.
@@ -113,7 +136,12 @@ func (s *Servo) obey(instruction byte, params []byte) (data []byte, replies bool
 		return nil, true
 	case instruction == read && len(params) == 2 && int(params[0])+int(params[1]) <= len(s.table):
 		s.measure()
-		return s.table[params[0]:][:params[1]], true
+		table := s.table[:]
+		if s.Misread != nil {
+			table = slices.Clone(table)
+			s.Misread(table)
+		}
+		return table[params[0]:][:params[1]], true
 	case instruction == write && len(params) > 1:
 		s.write(int(params[0]), params[1:])
 	case instruction == deferWrite && len(params) > 1:
@@ -138,8 +166,8 @@ func (s *Servo) write(address int, data []byte) {
 	}
 	torque := s.table[torqueAt]
 	for i, value := range data {
-		if at := address + i; at >= idAt && at < positionAt {
-			if s.table[at] = value; at < torqueAt && s.table[lockAt] == 0 {
+		if at := address + i; at >= idAt && at < positionAt || at >= factoryAt && at < tableSize {
+			if s.table[at] = value; (at < torqueAt || at >= factoryAt) && s.table[lockAt] == 0 {
 				s.eeprom[at] = value
 			}
 		}

@@ -19,6 +19,9 @@ const (
 	maxTorqueAt       = 16
 	phaseAt           = 18
 	unloadAt          = 19
+	gainAt            = 21
+	startForceAt      = 24
+	maxCurrentAt      = 28
 	offsetAt          = 31
 	modeAt            = 33
 	cutTorqueAt       = 34
@@ -40,6 +43,9 @@ const (
 	statusAt          = 65
 	movingAt          = 66
 	currentAt         = 69
+	factoryAt         = 80 // the first of the maker's own settings, which are in the EEPROM too
+	maxAccelAt        = 85
+	accelFactorAt     = 86
 	tableSize         = 87
 )
 
@@ -55,6 +61,7 @@ const (
 const (
 	fineSpeed   = 1 << 2
 	zeroIsFull  = 1 << 3
+	multiTurn   = 1 << 4
 	coarseSpeed = 50 // counts a second to the unit, without fineSpeed
 )
 
@@ -68,6 +75,7 @@ const (
 
 const (
 	countsPerTurn = 4096
+	factoryGain   = 32
 	recalibrate   = 128 // in the torque register
 )
 
@@ -77,17 +85,19 @@ var bauds = []int{1_000_000, 500_000, 250_000, 128_000, 115_200, 76_800, 57_600,
 // memory is the table. Its words are little-endian.
 type memory [tableSize]byte
 
-// factoryTable is that of the 12 V model. The highest voltage, the phase and
-// the faults that unload the motor are estimates.
+// factoryTable is that of the 12 V model. The highest current is an estimate,
+// and the highest acceleration is what an owner has reported.
 func factoryTable() memory {
 	m := memory{
 		idAt: 1, replyLevelAt: 1, maxCelsiusAt: 70, maxVoltsAt: 140, minVoltsAt: 40,
 		phaseAt: fineSpeed | zeroIsFull, unloadAt: overheated | overCurrent | overloaded,
 		cutTorqueAt: 20, overloadTimeAt: 200, overloadPercentAt: 80,
+		gainAt: factoryGain, startForceAt: 16, maxAccelAt: 50, accelFactorAt: 1,
 	}
 	m.setWord(modelAt, 777)
 	m.setWord(maxPositionAt, countsPerTurn-1)
 	m.setWord(maxTorqueAt, 1000)
+	m.setWord(maxCurrentAt, 500)
 	return m
 }
 
