@@ -32,7 +32,14 @@ func (m *Motion) WakeMidway(ctx context.Context) (driver.Joints, error) {
 	if err := m.aim(); err != nil {
 		return m.commanded, fmt.Errorf("%w with hanoi teach, or put it in the middle of its travel", err)
 	}
-	return m.commanded, m.wakeInTurn(ctx)
+	if err := m.wakeInTurn(ctx); err != nil || !m.caps.MeasuresPosition {
+		return m.commanded, err
+	}
+	// Sag is taken up now, or the first nudge would seem to move several joints.
+	if err := m.send(); err != nil {
+		return m.commanded, err
+	}
+	return m.commanded, m.arrive()
 }
 
 // Nudge turns one servo after [Motion.WakeMidway]. A roll comes after the joints.

@@ -182,15 +182,29 @@ func TestNoiseAtStartUpIsNoFault(t *testing.T) {
 	}
 }
 
-func TestWhatNobodyAskedForIsNotTakenForAReply(t *testing.T) {
-	// Each would be a fault if it were the answer: a servo at position 0 and 99 °C, and a protocol error.
-	reply := func(id byte) string {
-		return string([]byte{0xFF, 0xFF, id, 12, 0, 0, 0, 0, 0, 0, 0, 120, 99, 0, 0, ^(id + 12 + 120 + 99)})
+func TestALateReplyDoesNotHideADisc(t *testing.T) {
+	b := feelingBench(t).pickUp()
+	b.Hardware.Line.Send(strayState(6))
+	b.Wait(100 * time.Millisecond)
+	if holding, err := b.Driver.Sense(t.Context()); !holding || err != nil {
+		t.Errorf("Sense gives %t, %v", holding, err)
 	}
-	for preset, stray := range map[string]string{"so101": reply(6) + reply(1) + reply(2) + reply(3) + reply(4) + reply(5), "eezybot": "\x00\x00\x10\x00"} {
+}
+
+// strayState is the reply of a servo at position 0 and 99 °C.
+func strayState(ids ...byte) (replies string) {
+	for _, id := range ids {
+		replies += string([]byte{0xFF, 0xFF, id, 12, 0, 0, 0, 0, 0, 0, 0, 120, 99, 0, 0, ^(id + 12 + 120 + 99)})
+	}
+	return replies
+}
+
+func TestWhatNobodyAskedForIsNotTakenForAReply(t *testing.T) {
+	// Each would be a fault if it were the answer. The Maestro's ends in a protocol error.
+	for preset, stray := range map[string]string{"so101": strayState(6, 1, 2, 3, 4, 5), "eezybot": "\x00\x00\x10\x00"} {
 		t.Run(preset, func(t *testing.T) {
 			b := presetBench(t, preset).pickUp()
-			for range 10 { // which is more than one read takes
+			for range 10 {
 				b.Hardware.Line.Send(stray)
 			}
 			b.Wait(100 * time.Millisecond)
