@@ -62,6 +62,9 @@ type Capabilities struct {
 	SensesGrip       bool
 	// HomesAlone is false where a person has to put the machine at Home first.
 	HomesAlone bool
+	// UnhomedLiftMM is the range that a person is asked to put the lift in, where homing
+	// starts with a lift that no switch ends. It is zero for any other machine.
+	UnhomedLiftMM [2]float64
 }
 
 func (c Capabilities) clone() Capabilities {

@@ -75,14 +75,14 @@ func (con *console) ask(ctx context.Context, question string) (answer string, an
 }
 
 // confirm asks a question, and returns nil only for a yes.
-func (con *console) confirm(ctx context.Context, question string) error {
+func (con *console) confirm(ctx context.Context, question, ifUnanswered string) error {
 	switch answer, answered := con.ask(ctx, question+" [y/N] "); {
 	case ctx.Err() != nil:
 		return errors.New("interrupted; nothing has moved")
 	case strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"):
 		return nil
 	case !answered:
-		return refuse(errors.New("nobody answered, so nothing has moved; run this at a terminal, or add --yes"))
+		return refuse(errors.New("nobody answered, so nothing has moved; " + ifUnanswered))
 	}
 	return refuse(errors.New("the answer was not yes, so nothing has moved"))
 }

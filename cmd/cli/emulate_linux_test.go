@@ -61,7 +61,7 @@ func TestMarlinThroughTheSerialLibrary(t *testing.T) {
 
 func (b *board) solves(t *testing.T) {
 	program := exec.CommandContext(t.Context(), "hanoi", "run", "-c", b.rig, "--state", t.TempDir(), "-n", "2", "--json")
-	program.Stdin = strings.NewReader("Yes\r\n")
+	program.Stdin = strings.NewReader("Yes\r\ny\n") // A printer also asks about its lift.
 	out, err := program.CombinedOutput()
 	if err != nil || !strings.Contains(string(out), `"solved":true,"moves":3`) || !strings.Contains(string(out), `"simulated":false`) {
 		t.Fatalf("%v\n%s", err, out)

@@ -18,7 +18,7 @@ type machineFlags struct {
 	Sim    bool   `help:"Put emulators in place of the rig's hardware. A rig without a [driver] table is always simulated."`
 	SimRig string `placeholder:"RIG" help:"With --sim, build the simulated machine from this rig, to rehearse a -c that is wrong."`
 	State  string `placeholder:"DIR" help:"The folder for the journal. Hardware has one in your state folder by default; a simulated run has none."`
-	Yes    bool   `short:"y" help:"Ask nothing: the set stands as expected, and a machine without switches is on its marks."`
+	Yes    bool   `short:"y" help:"Ask nothing: the set stands as expected, a machine without switches is on its marks, and a printer's z has room to rise."`
 }
 
 // Validate is called by kong, so that a forgotten --sim never reaches hardware.
@@ -43,6 +43,9 @@ func (f machineFlags) controlConfig(con *console, rig *configs.Rig) control.Conf
 	config := control.Config{
 		Rig: rig, Notice: con.notice,
 		Ask: func(ctx context.Context, request string) error { return f.confirm(ctx, con, request+"\nIs that done?") },
+		AskInPerson: func(ctx context.Context, request string) error {
+			return con.confirm(ctx, request+"\nThe machine's own record leaves that in doubt, so --yes does not answer. Is it done?", "run this at a terminal")
+		},
 	}
 	if f.simulates(rig) {
 		config.Simulate = func(stacks [3][]int) (*assemble.Simulation, error) { return f.simulate(con, rig, stacks) }
@@ -140,5 +143,5 @@ func (f machineFlags) confirm(ctx context.Context, con *console, question string
 	if f.Yes {
 		return nil
 	}
-	return con.confirm(ctx, question)
+	return con.confirm(ctx, question, "run this at a terminal, or add --yes")
 }

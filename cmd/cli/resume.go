@@ -106,7 +106,7 @@ func personAtTerminal(con *console, doubt string) control.Observer {
 	return func(ctx context.Context, last journal.State) (puzzle.Position, error) {
 		if last.Suspect != "" {
 			text := fmt.Sprintf("%s\n%s\nDoes the set stand like this (%v), with every disc flat?", doubt, view.Towers(last.Position.Stacks()), last.Position)
-			if con.confirm(ctx, text) != nil {
+			if con.confirm(ctx, text, "") != nil {
 				return last.Position, control.ErrCannotTell
 			}
 			return last.Position, nil

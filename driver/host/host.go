@@ -43,6 +43,8 @@ type Host struct {
 	Every func(period time.Duration, f func()) (release func())
 	// Ask has a person do something, and returns nil once they have.
 	Ask func(ctx context.Context, request string) error
+	// AskInPerson is Ask for what the back end has cause to doubt, so no flag answers it.
+	AskInPerson func(ctx context.Context, request string) error
 	// Notice tells a person something that does not stop the run.
 	Notice func(text string)
 	// Memory is kept in the state folder of real hardware. A simulation starts with none.

@@ -18,6 +18,10 @@ import (
 type Keys struct {
 	// ClearSpotMM is the x and y at which the printer may home z, down to its bed.
 	ClearSpotMM [2]float64 `toml:"clear_spot_mm" want:"-1e6..1e6"`
+	// ToolBelowNozzleMM is how far the tool's lowest point hangs below the nozzle. The
+	// switch trips with the nozzle on the bed, unless it has been raised by ZSwitchRaisedMM.
+	ToolBelowNozzleMM float64 `toml:"tool_below_nozzle_mm" want:"0..1e6,optional"`
+	ZSwitchRaisedMM   float64 `toml:"z_switch_raised_mm" want:"0..1e6,optional"`
 }
 
 const fan, m42 = "fan", "m42"
@@ -64,6 +68,12 @@ func checkClearSpot(w *configs.Wiring) {
 	bedMM := min(0, set.PegsMM[0].Z, set.PegsMM[1].Z, set.PegsMM[2].Z)
 	if depthMM := rig.Tool.JawDepthMM; depthMM > 0 && bedMM+depthMM > rig.Machine.Z.MinMM+roundingMM {
 		w.Add("machine.z.min_mm", "homing z would drive the claw's jaws into the bed; raise the printer's z switch, and this, to %s", bedMM+depthMM)
+	} else if depthMM == 0 && bedMM-rig.Tool.ComplianceMM > rig.Machine.Z.MinMM+roundingMM {
+		w.Add("machine.z.min_mm", "homing z would drive the tool into the bed; raise the printer's z switch, and this, to %s", bedMM)
+	}
+	if keys := configs.Own[Keys](w.Driver); keys.ToolBelowNozzleMM > keys.ZSwitchRaisedMM+roundingMM {
+		w.Add("driver.tool_below_nozzle_mm", "a tool that hangs %s mm below the nozzle meets the bed before the z switch trips; "+
+			"raise the switch by at least that, state it as driver.z_switch_raised_mm, and take it off machine.z.max_mm", keys.ToolBelowNozzleMM)
 	}
 	if len(set.DiscDiametersMM) == 0 {
 		return

@@ -41,14 +41,14 @@ func openBank(_ context.Context, on *backend.Session, servos []backend.Servo) (b
 		return nil, fmt.Errorf("pulses_us goes from %g to %g, and Marlin sends only %d to %d; refit the horn, and measure within those",
 			shortest, longest, shortestUS, longestUS)
 	}
-	said, err := m.do(context.Background(), fmt.Sprintf("M280 P%d", s.Channel), 0)
-	// Some versions say this as an error, and others as a remark.
-	outOfRange := slices.ContainsFunc(said, func(r reply) bool { return strings.Contains(r.text, "out of range") })
-	if outOfRange || errors.Is(err, errUnknown) {
+	said, err := m.setUp(fmt.Sprintf("M280 P%d", s.Channel))
+	// A build without servos may say nothing but ok.
+	found := slices.ContainsFunc(said, func(r reply) bool { return strings.Contains(r.text, fmt.Sprintf("Servo %d:", s.Channel)) })
+	if err == nil && !found || errors.Is(err, errUnknown) {
 		return nil, fmt.Errorf("this build of Marlin has no servo %d; correct driver.claw.channel, or build it with NUM_SERVOS %d", s.Channel, s.Channel+1)
 	}
 	if err == nil {
-		said, err = m.do(context.Background(), "M115", 0)
+		said, err = m.setUp("M115")
 	}
 	if err != nil {
 		return nil, err

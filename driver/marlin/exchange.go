@@ -40,8 +40,13 @@ type exchange struct {
 	// wanted holds the numbers that the board has asked for since its last ok.
 	wanted []int
 	// located says that a position has come since then.
-	located bool
-	failure error
+	located   bool
+	locatedAt time.Duration
+	// doubted says that the next ok may be for another's command, or for this one garbled.
+	doubted bool
+	// misanswered says that the last probe has had an ok, and no position.
+	misanswered bool
+	failure     error
 }
 
 func (x *exchange) run(ctx context.Context) ([]reply, error) {
@@ -72,7 +77,12 @@ func (x *exchange) run(ctx context.Context) ([]reply, error) {
 		case len(x.wanted) > 0:
 			// This ok belongs to the line that was rejected.
 			err = x.resend(ctx)
-		case x.located || !x.fenced:
+		case !x.fenced && (x.doubted || x.command == "M400" && x.located && x.lines.Listened()-x.locatedAt < lull/5):
+			// A screen's commands are answered too, and only a probe can tell whose ok this is.
+			err = x.sendProbe()
+		case !x.located && (x.fenced || x.command == probe):
+			x.misanswered = x.probes == mostProbes
+		default:
 			x.taken = x.number
 			if x.fenced {
 				err = x.settle(ctx, lull)
@@ -87,7 +97,7 @@ func (x *exchange) run(ctx context.Context) ([]reply, error) {
 }
 
 func (x *exchange) send() error {
-	x.next, x.probes, x.failure = x.number+1, 0, nil
+	x.next, x.probes, x.failure, x.doubted = x.number+1, 0, nil, false
 	x.sentAt, x.heardAt = x.lines.Listened(), x.lines.Listened()
 	return x.lines.Print(numbered(x.number, x.command))
 }
@@ -99,15 +109,17 @@ func (x *exchange) note(r reply) {
 	case resend:
 		x.wanted = append(x.wanted, r.number)
 	case unknown:
-		if echoes(r, x.command) {
+		if r.quotes(x.command) {
 			x.failure = fmt.Errorf("%w %q", errUnknown, x.command)
-		} else if !x.fenced {
-			x.wanted = append(x.wanted, x.number)
+		} else {
+			x.doubted = true // A line that loses its N arrives unchecked, and is quoted otherwise.
 		}
 	case complaint:
-		x.failure = fmt.Errorf("the Marlin board refused %q: %.80s", x.command, r.text)
+		if r.refuses(x.command) {
+			x.failure = fmt.Errorf("the Marlin board refused %q: %.80s", x.command, r.text)
+		}
 	case position:
-		x.located = true
+		x.located, x.locatedAt = true, x.lines.Listened()
 	}
 	if r.kind != busy && len(x.said) < mostLines {
 		x.said = append(x.said, r)
@@ -123,9 +135,22 @@ func (x *exchange) mindSilence() error {
 	switch late := x.lines.Listened() - due; {
 	case late < time.Duration(x.probes)*probeInterval:
 		return nil
+	case x.misanswered:
+		return fmt.Errorf("the firmware does not answer %s with a position as Marlin does, and last said %.60q; flash a stock Marlin", probe, x.lastText())
 	case x.probes == mostProbes:
 		return errSilent
 	}
+	return x.sendProbe()
+}
+
+func (x *exchange) lastText() string {
+	if len(x.said) == 0 {
+		return "ok"
+	}
+	return x.said[len(x.said)-1].text
+}
+
+func (x *exchange) sendProbe() error {
 	// A request whose ok was lost will be made again.
 	x.probes, x.next, x.fenced, x.wanted, x.located = x.probes+1, x.next+1, true, nil, false
 	return x.lines.Print(numbered(x.next-1, probe))
@@ -137,7 +162,7 @@ func (x *exchange) resend(ctx context.Context) error {
 	if slices.Contains(x.wanted, x.number) || wanted < 0 || wanted > x.next {
 		wanted = x.number
 	}
-	x.wanted, x.located = nil, false
+	x.wanted, x.located, x.misanswered = nil, false, false
 	if wanted <= x.taken {
 		// Only a reset makes the board forget a line that it has answered, and
 		// its banner can be missed. Replaying would move from a false zero.

@@ -22,21 +22,32 @@ func (m *Motion) Home(ctx context.Context) error {
 		}
 	}
 	// A reset since the last command is what homing cures.
-	if err := m.settle(context.WithoutCancel(ctx), 0); m.fault != nil || err != nil {
+	if err := m.drain(); m.fault != nil || err != nil {
 		m.certainty = driver.Unknown
 		if err := m.greet(ctx, bootLimit); err != nil {
 			return m.fail(err)
 		}
 		m.fault, m.unreachable = nil, false
 	}
-	liftMM := blindLiftMM(m.rig)
-	if lift := len(m.caps.Joints) - 1; m.certainty != driver.Unknown {
-		liftMM = m.caps.Home[lift] - m.at[lift]
+	if err := m.despiteRestarts(ctx, func() error { return m.findHeight(ctx) }); err != nil {
+		return m.fail(err)
 	}
-	return m.guard(func() error { return m.home(ctx, liftMM) })
+	return m.guard(func() error {
+		if err := m.despiteRestarts(ctx, func() error { return m.liftClear(ctx) }); err != nil {
+			return err
+		}
+		return m.home(ctx)
+	})
 }
 
-func (m *Motion) home(ctx context.Context, liftMM float64) error {
+// liftClear sets the board up, and takes the tool straight up until it is above the set.
+func (m *Motion) liftClear(ctx context.Context) error {
+	homed := m.certainty != driver.Unknown
+	m.certainty, m.heightAt = driver.Unknown, nil
+	// A restart in mid-lift leaves the height in doubt again.
+	if err := m.findHeight(ctx); err != nil {
+		return err
+	}
 	// M113 has the board say every second, and not every two, that it is busy.
 	for _, line := range append(sessionLines(m.writer), "M113 S1") {
 		_, err := m.do(ctx, line, 0)
@@ -45,18 +56,33 @@ func (m *Motion) home(ctx context.Context, liftMM float64) error {
 			return err
 		}
 	}
-	if liftMM > 0 {
-		if err := m.run(ctx, raiseSteps(m.caps.Joints[len(m.caps.Joints)-1], liftMM)); err != nil {
-			return err
-		}
+	if err := m.proveStop(ctx); err != nil {
+		return err
 	}
-	for _, joint := range m.caps.Joints {
+	if err := m.proveSwitchOpens(ctx, m.lift()); err != nil {
+		return err
+	}
+	liftMM, _ := m.liftFrom(*m.height)
+	if homed && m.height.Measured && m.height.LowMM == m.height.HighMM {
+		liftMM = m.caps.Home[len(m.caps.Joints)-1] - m.height.LowMM
+	}
+	if liftMM <= 0 {
+		return nil
+	}
+	return m.raise(ctx, liftMM)
+}
+
+func (m *Motion) home(ctx context.Context) error {
+	for _, joint := range m.caps.Joints[:len(m.caps.Joints)-1] {
 		if err := m.proveSwitchOpens(ctx, joint); err != nil {
 			return err
 		}
 	}
 	down, up := homingSteps(m.writer, m.caps.Home)
-	if err := m.run(ctx, down); err != nil {
+	if err := m.run(ctx, down[:len(down)-1]); err != nil {
+		return err
+	}
+	if err := m.descend(ctx, down[len(down)-1]); err != nil {
 		return err
 	}
 	spot := configs.Own[Keys](m.rig.Driver).ClearSpotMM
@@ -64,6 +90,9 @@ func (m *Motion) home(ctx context.Context, liftMM float64) error {
 		return math.Abs(axes[0]-spot[0]) <= spotMM && (m.rig.Machine.Y == nil || math.Abs(axes[1]-spot[1]) <= spotMM)
 	})
 	if err != nil {
+		return err
+	}
+	if err := m.expect(measured(m.lift().Min, max(axes[2], m.caps.Home[len(m.caps.Joints)-1]))); err != nil {
 		return err
 	}
 	if err := m.run(ctx, up); err != nil {
@@ -91,12 +120,22 @@ func (m *Motion) proveSwitchOpens(ctx context.Context, joint driver.Joint) error
 			return err
 		}
 		if !switchIs(said, joint, "TRIGGERED") {
+			if joint.Name == "z" && backedMM > 0 {
+				// It was on its switch, whatever the record said.
+				return m.expect(height{LowMM: joint.Min, HighMM: joint.Min + backOffMM, Measured: true, Lifted: true})
+			}
 			return nil
 		}
-		if backedMM >= mostMM {
+		if backedMM >= mostMM || backedMM > 0 && joint.Name == "z" && m.height.HighMM+backOffMM > joint.Max {
 			return fmt.Errorf("the homing switch of %s did not open when the axis backed off; check the switch, its plug and the motor's direction", joint.Name)
 		}
-		if err := m.run(ctx, raiseSteps(joint, backOffMM)); err != nil {
+		if joint.Name == "z" {
+			m.height.LowMM = joint.Min
+			err = m.raise(ctx, backOffMM)
+		} else {
+			err = m.run(ctx, raiseSteps(joint, backOffMM))
+		}
+		if err != nil {
 			return err
 		}
 	}

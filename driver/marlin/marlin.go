@@ -20,16 +20,15 @@ import (
 	"hanoibot/driver/link"
 )
 
-// bootLimit covers a bootloader and a boot screen.
-const bootLimit = 8 * time.Second
-
 // capabilities describes the rig's machine without opening it. Home is over the
 // clear spot, just above the set, since a printer's lift is slow. The notes say
 // where and why it is slower than the rig states.
 func capabilities(rig *configs.Rig, _ int) (caps driver.Capabilities, notes []string) {
 	writer, notes := newWriter(rig)
 	spot, heightMM := configs.Own[Keys](rig.Driver).ClearSpotMM, min(math.Ceil(rig.ClearHeightMM())+1, rig.Machine.Z.MaxMM)
-	return driver.Capabilities{Joints: writer.Joints, Home: writer.FromAxes([3]float64{spot[0], spot[1], heightMM}), HomesAlone: true}, notes
+	return driver.Capabilities{
+		Joints: writer.Joints, Home: writer.FromAxes([3]float64{spot[0], spot[1], heightMM}), HomesAlone: true, UnhomedLiftMM: unhomedLiftMM(rig, heightMM),
+	}, notes
 }
 
 // Motion is a Marlin board. It implements [driver.Motion].
@@ -45,6 +44,10 @@ type Motion struct {
 
 	at        driver.Joints
 	certainty driver.Certainty
+	// height is nil until this session has to know it. During a move, heightAt gives it from the board's count.
+	height     *height
+	heightAt   func(countedMM float64) height
+	stopProven bool
 	// fault is why the line numbers no longer hold, or nil.
 	fault error
 	// unreachable says that waiting for the board again would only delay the exit.
@@ -55,11 +58,14 @@ type Motion struct {
 // until [Motion.CheckSettings] has passed.
 func open(ctx context.Context, s *backend.Session, lines *link.Lines) (_ backend.Board, err error) {
 	rig, h := s.Rig, s.Host
-	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
+	m := &Motion{session: session{lines: lines, clock: h.Clock, notice: h.Notice}, host: h, rig: rig}
 	m.caps, _ = capabilities(rig, h.Cores)
 	m.writer, _ = newWriter(rig)
 	if err = m.greet(ctx, bootLimit); err == nil {
-		m.settings, err = m.readSettings(ctx)
+		err = m.despiteRestarts(ctx, func() (err error) {
+			m.settings, err = m.readSettings(ctx)
+			return err
+		})
 	}
 	return m, err
 }
@@ -86,11 +92,18 @@ func (m *Motion) State() driver.State { return driver.State{Joints: m.at, Certai
 // Move implements [driver.Motion].
 func (m *Motion) Move(ctx context.Context, stroke driver.Stroke) error {
 	var steps []step
+	lift := len(m.caps.Joints) - 1
+	lowMM, highMM := stroke[0].Joints[lift], stroke[0].Joints[lift]
 	for _, chord := range m.writer.Chords(stroke) {
+		lowMM, highMM = min(lowMM, chord.To[lift]), max(highMM, chord.To[lift])
 		// Its ok is held back while the planner is full.
 		steps = append(steps, step{Line: m.writer.Line(chord), Takes: stroke.Duration()})
 	}
 	steps = append(steps, step{Line: "M400", Takes: stroke.Duration()})
+	if err := m.expect(measured(lowMM, highMM)); err != nil {
+		return err
+	}
+	m.heightAt = func(countedMM float64) height { return measured(countedMM, countedMM) }
 	return m.guard(func() error {
 		if err := m.run(ctx, steps); err != nil {
 			return err
@@ -102,7 +115,7 @@ func (m *Motion) Move(ctx context.Context, stroke driver.Stroke) error {
 // guard sees that the printer stops if its work fails, is stopped, or panics.
 func (m *Motion) guard(work func() error) (err error) {
 	err = driver.ErrStopped
-	defer func() { err = m.abandon(err) }()
+	defer func() { err, m.heightAt = m.abandon(err), nil }()
 	return work()
 }
 
@@ -133,6 +146,8 @@ func (m *Motion) confirm(ctx context.Context, want driver.Joints) error {
 			m.writer.Words(m.writer.FromAxes(axes)), m.writer.Words(want))
 	}
 	m.at, m.certainty = want, driver.Commanded
+	heightMM := want[len(m.caps.Joints)-1]
+	_ = m.expect(measured(heightMM, heightMM)) // The wider record is still true.
 	return nil
 }
 
@@ -144,12 +159,22 @@ func (m *Motion) abandon(cause error) error {
 	}
 	m.certainty = driver.Unknown
 	if errors.Is(cause, driver.ErrStopped) {
-		if err := m.stop(); err != nil {
+		// The first may leave Marlin believing that it is at the end of a move which
+		// it discarded, or let a waiting move start. The second corrects both.
+		err := m.stop(2)
+		if err == nil && m.heightAt != nil {
+			var countedMM float64
+			if countedMM, err = m.countedHeight(context.Background()); err == nil {
+				_ = m.expect(m.heightAt(countedMM)) // The wider record is still true.
+			}
+		}
+		if err != nil {
 			return m.fail(fmt.Errorf("%w, and %w", driver.ErrStopped, err))
 		}
 		return cause
 	}
-	if !errors.Is(cause, errReset) {
+	// The next trial of the stop also waits out what this one leaves behind.
+	if m.stopProven = false; !errors.Is(cause, errReset) {
 		_ = m.lines.Print(quickStop) // The cause says more than a failure here would.
 	}
 	return m.fail(cause)
@@ -195,6 +220,9 @@ func (m *Motion) reachable() bool {
 // Close switches the motors off, gives the printer its own limits back, and closes the port.
 func (m *Motion) Close() error {
 	m.certainty = driver.Unknown
+	if m.height != nil {
+		_ = m.store(*m.height) // The wider record is still true.
+	}
 	if !m.reachable() {
 		_ = m.lines.Print("M84\n")
 		if m.haltedByStop() {

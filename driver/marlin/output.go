@@ -44,7 +44,7 @@ func openOutput(_ context.Context, s *backend.Session, output configs.Output) (t
 	if err != nil {
 		return nil, err
 	}
-	if _, err = m.do(context.Background(), line, 0); errors.Is(err, errUnknown) {
+	if _, err = m.setUp(line); errors.Is(err, errUnknown) {
 		err = fmt.Errorf("%w; wire the tool to another output, or for M42 build Marlin with DIRECT_PIN_CONTROL", err)
 	}
 	return tool.OutputFunc(func(ctx context.Context, on bool) error { return m.switchPin(ctx, output, on) }), err

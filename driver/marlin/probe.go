@@ -14,12 +14,9 @@ import (
 
 // This file is for checking a machine's wiring, before it can be trusted to home.
 
-func describe(ctx context.Context, _ *configs.Rig, motion driver.Motion, drives []*backend.Drive) error {
+func describe(_ context.Context, _ *configs.Rig, motion driver.Motion, drives []*backend.Drive) error {
 	m := motion.(*Motion)
-	s, err := m.readSettings(ctx)
-	if err != nil {
-		return m.abandon(err)
-	}
+	s := m.settings
 	for j, d := range drives {
 		letter := dialect.Letter(m.caps.Joints[j])
 		d.SetSteps(s.of["M92"][letter[0]], "M92 "+letter+"%s and M500")
@@ -35,7 +32,9 @@ func describe(ctx context.Context, _ *configs.Rig, motion driver.Motion, drives 
 
 // Free switches the motors off, so that the machine can be moved by hand.
 func (m *Motion) Free(ctx context.Context) error {
-	m.certainty = driver.Unknown
+	if err := m.forgetHeight(); err != nil {
+		return err
+	}
 	_, err := m.do(ctx, "M84", 0)
 	return m.abandon(err)
 }
@@ -60,8 +59,15 @@ func (m *Motion) Tripped(ctx context.Context) ([]bool, error) {
 
 // Nudge moves one joint from wherever it is, and loses the position.
 func (m *Motion) Nudge(ctx context.Context, joint int, distanceMM, speedMMPerS float64) error {
-	m.certainty = driver.Unknown
+	if err := m.forgetHeight(); err != nil {
+		return err
+	}
 	takes := time.Duration((math.Abs(distanceMM)/speedMMPerS + 5) * float64(time.Second))
 	steps := append([]step{{Line: "M220 S100"}}, relativeSteps(m.caps.Joints[joint], distanceMM, speedMMPerS, takes)...)
-	return m.guard(func() error { return m.run(ctx, steps) })
+	return m.guard(func() error {
+		if err := m.proveStop(ctx); err != nil {
+			return err
+		}
+		return m.run(ctx, steps)
+	})
 }

@@ -11,9 +11,11 @@ import (
 var (
 	errReset = errors.New("the Marlin board was reset, which loses its position and drops a held disc; " +
 		"check its supply, its USB cable and the diode across the tool's coil")
-	errSilent = errors.New("the Marlin board has stopped answering, as it does when it resets or loses power; check its cable and its supply")
-	errHalted = errors.New("the Marlin board has halted")
-	errNoisy  = errors.New("a line keeps reaching Marlin garbled; use a short, shielded USB cable, away from the motors' wires")
+	errSilent  = errors.New("the Marlin board has stopped answering, as it does when it resets or loses power; check its cable and its supply")
+	errHalted  = errors.New("the Marlin board has halted")
+	errNoisy   = errors.New("a line keeps reaching Marlin garbled; use a short, shielded USB cable, away from the motors' wires")
+	errKlipper = errors.New("the firmware is Klipper, not Marlin, and its pseudo-terminal can neither lift before homing nor stop a move; " +
+		"set driver.port to a printer that runs Marlin")
 	// errUnknown is a command that this build of Marlin lacks.
 	errUnknown = errors.New("this build of Marlin does not know the command")
 )
@@ -57,10 +59,11 @@ func parseReply(line string) reply {
 		return -1
 	}
 	switch {
+	case r.text == "" || r.text == "wait" || has("T:") || has("//") || has("ok T:"):
+		// The last is the answer to a screen's M105, which is never sent from here.
+		r.kind = chatter
 	case r.text == "ok" || has("ok "):
 		r.kind = okay
-	case r.text == "" || r.text == "wait" || has("T:") || has("//"):
-		r.kind = chatter
 	case has("echo:busy") || has("busy:"):
 		r.kind = busy
 	case r.text == "start" || strings.HasSuffix(r.text, "?start"):
@@ -115,6 +118,34 @@ func (w words) hasAxes() bool {
 
 func isGRBL(line string) bool {
 	return strings.HasPrefix(line, "Grbl") || strings.HasPrefix(line, "error:") || strings.HasPrefix(line, "ALARM:")
+}
+
+// isKlipper knows it by its answer to M115, and by its reports of its state.
+func isKlipper(line string) bool {
+	return strings.Contains(line, "FIRMWARE_NAME:Klipper") || strings.HasPrefix(line, "// Klipper state")
+}
+
+// refuses reports whether an error is one that the command can cause. Marlin
+// reports others, such as a bad SD card, whenever they happen, and carries on.
+func (r reply) refuses(command string) bool {
+	about := func(word string) bool { return strings.Contains(strings.ToLower(r.text), word) }
+	switch code, _, _ := strings.Cut(command, " "); code {
+	case "M42":
+		return about("pin")
+	case "G28":
+		return about("prob") || about("homing") || about("bltouch")
+	case "M500":
+		return about("eeprom")
+	}
+	return false
+}
+
+// quotes reports whether an "Unknown command" reply is about the command as it was sent.
+func (r reply) quotes(command string) bool {
+	code, _, _ := strings.Cut(command, " ")
+	_, quoted, _ := strings.Cut(r.text, "command:")
+	rest, found := strings.CutPrefix(strings.TrimLeft(quoted, ` "`), code)
+	return found && (rest == "" || rest[0] < '0' || rest[0] > '9')
 }
 
 // haltError gives the reason, which is the line before the one that announces a halt.

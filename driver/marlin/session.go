@@ -2,8 +2,7 @@ package marlin
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -11,21 +10,14 @@ import (
 	"hanoibot/driver/link"
 )
 
-const (
-	// quickStop acts at once only without a line number, and only while the
-	// board's queue has room. So one command at a time is left unanswered.
-	quickStop = "M410\n"
-	// quickStopTakes is the time for which a quick stop, heard early and then
-	// again in its turn, keeps the board from answering.
-	quickStopTakes = 2 * time.Second
-	// lull is a silence long enough to show that the board has said all it had to.
-	lull = 50 * time.Millisecond
-)
+// lull is a silence long enough to show that the board has said all it had to.
+const lull = 50 * time.Millisecond
 
 // session is the dialogue with a board, one numbered line at a time.
 type session struct {
-	lines *link.Lines
-	clock driver.Clock
+	lines  *link.Lines
+	clock  driver.Clock
+	notice func(text string)
 	// next is the next line's number, and taken that of the last one known to have arrived.
 	next, taken int
 	// beats says that the board has been heard to say every second that it is busy.
@@ -33,6 +25,8 @@ type session struct {
 	lastBusy time.Duration
 	// lastRemark may be the reason for a halt that follows.
 	lastRemark string
+	// freed says that the board has switched its motors off by itself, since the last stop.
+	freed bool
 }
 
 // listen returns the next line, or chatter if none comes within a millisecond.
@@ -41,7 +35,15 @@ func (s *session) listen() (reply, error) {
 	if line == "" {
 		return reply{kind: chatter}, err
 	}
+	return s.hear(line)
+}
+
+// hear fails on a line that ends the dialogue, whatever is under way.
+func (s *session) hear(line string) (reply, error) {
 	r := parseReply(line)
+	if isKlipper(r.text) {
+		return r, errKlipper
+	}
 	switch r.kind {
 	case started:
 		return r, errReset
@@ -55,6 +57,7 @@ func (s *session) listen() (reply, error) {
 		s.lastBusy = now
 	case remark, complaint:
 		s.lastRemark = r.text
+		s.freed = s.freed || strings.HasPrefix(r.text, `echo:enqueueing "M84`)
 	case okay:
 		s.lastRemark, s.lastBusy = "", 0
 	}
@@ -81,97 +84,56 @@ func (s *session) settle(ctx context.Context, quiet time.Duration) error {
 	return nil
 }
 
-// greet sets the line number. Opening the port restarts some boards and not
-// others, so it asks until it is answered, and does not wait for a banner.
-func (s *session) greet(ctx context.Context, limit time.Duration) error {
-	const interval, longestBusy = 500 * time.Millisecond, 3 * time.Minute
-	s.beats = false
-	rejected, latest := false, s.clock.Now()+longestBusy
-	for next, end := s.clock.Now(), s.clock.Now()+limit; s.clock.Now() < end; {
-		if ctx.Err() != nil {
-			return driver.ErrStopped
-		}
-		if now := s.clock.Now(); now >= next {
-			next = now + interval
-			if err := s.lines.Print(numbered(0, "M110 N0")); err != nil {
-				return err
-			}
-		}
-		r, err := s.listen()
-		switch {
-		case isGRBL(r.text):
-			return fmt.Errorf("the firmware on %s is GRBL, not Marlin; start from the preset grbl, whose driver.kind is grbl", s.lines.Name)
-		case r.kind == busy && limit == bootLimit:
-			// It is finishing what the last program sent. If that is a G28, a stop would halt it.
-			end = min(s.clock.Now()+limit, latest)
-		case r.kind == resend || r.kind == unknown:
-			rejected = true
-		case r.kind == okay && rejected:
-			rejected = false
-		case r.kind == okay:
-			// A board that was still starting answers every attempt now.
-			if err = s.settle(context.WithoutCancel(ctx), 2*lull); err == nil {
-				s.next, s.taken = 1, 0
-				return nil
-			}
-		}
-		if err != nil && !errors.Is(err, errReset) {
-			return err
-		}
-	}
-	return s.lines.Stranger("Marlin")
+// drain reads all that is waiting, so that a reset or a halt is known before anything moves.
+func (s *session) drain() error {
+	return s.lines.Drain(func(line string) error {
+		_, err := s.hear(line)
+		return err
+	})
 }
 
 // do runs a command that the board may rightly take so long over, and returns
 // what it says up to its ok. If ctx ends, the command is left unanswered.
 func (s *session) do(ctx context.Context, command string, takes time.Duration) ([]reply, error) {
-	return (&exchange{session: s, command: command, takes: takes}).run(ctx)
-}
-
-// stop ends all motion at once, and returns when the board has answered everything.
-func (s *session) stop() error {
-	// The first may leave Marlin believing that it is at the end of a move which
-	// it discarded, or let a waiting move start. The second corrects both.
-	for range 2 {
-		if err := s.lines.Print(quickStop); err != nil {
-			return err
-		}
-		// What is left of a G28 is at most a slow touch of its switch.
-		x := exchange{session: s, command: probe, takes: quickStopTakes + 3*time.Second, fenced: true}
-		if _, err := x.run(context.Background()); err != nil {
-			return err
+	if strings.HasPrefix(command, "G1 ") || strings.HasPrefix(command, "G28") || strings.HasPrefix(command, "M280") {
+		if err := s.drain(); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return (&exchange{session: s, command: command, takes: takes}).run(ctx)
 }
 
 // locate asks where the last move ends, which after M400 is where the machine is.
 // A reply has no checksum, so one that is not as expected is asked for again.
 func (s *session) locate(ctx context.Context, expected func(axes [3]float64) bool) (axes [3]float64, ok bool, err error) {
-	heard := false
-	for range 3 {
-		said, err := s.do(ctx, "M114", 0)
+	// Each ok that was another's has also left the answers one command behind.
+	for range 8 {
+		said, err := s.do(ctx, probe, 0)
 		if err != nil {
 			return axes, false, err
 		}
+		// An earlier position may be a report that nobody asked for.
 		for _, r := range said {
 			if r.kind == position {
-				if axes, heard = r.axes, true; expected(axes) {
-					return axes, true, nil
-				}
+				axes = r.axes
 			}
 		}
+		if expected(axes) {
+			return axes, true, nil
+		}
+		if err := s.drain(); err != nil {
+			return axes, false, err
+		}
 	}
-	if !heard {
-		err = errors.New("the board does not answer M114 with a position; check its USB cable")
-	}
-	return axes, false, err
+	return axes, false, nil
 }
 
-// echoes reports whether an "Unknown command" reply quotes the command as it
-// was sent. A line that loses its N arrives unnumbered and unchecked, and is quoted otherwise.
-func echoes(r reply, command string) bool {
-	word, _, _ := strings.Cut(command, " ")
-	_, quoted, _ := strings.Cut(r.text, "command:")
-	return strings.HasPrefix(strings.TrimLeft(quoted, ` "`), word)
+// countedHeight is the z that the board believes in. It asks until two answers agree.
+func (s *session) countedHeight(ctx context.Context) (float64, error) {
+	lastMM := math.NaN()
+	axes, _, err := s.locate(ctx, func(axes [3]float64) (same bool) {
+		same, lastMM = axes[2] == lastMM, axes[2]
+		return same
+	})
+	return axes[2], err
 }

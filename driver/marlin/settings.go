@@ -15,6 +15,9 @@ import (
 // spotMM is how far from the clear spot a printer may home z by its own choice.
 const spotMM = 5
 
+// carriageMM is further than a probe is from its nozzle.
+const carriageMM = 80
+
 // settings is what a board says of itself in answer to M115, M503 and M211.
 type settings struct {
 	firmware string
@@ -88,6 +91,11 @@ func (s *settings) compare(rig *configs.Rig, joints []driver.Joint) (unstated []
 			}
 		}
 	}
+	raisedMM := configs.Own[Keys](rig.Driver).ZSwitchRaisedMM
+	if topMM, stated := s.of["Max"]['Z']; stated && raisedMM > 0 && rig.Machine.Z.MaxMM > topMM-raisedMM+0.006 {
+		faults = append(faults, fmt.Errorf("a z switch that is raised by %s mm (driver.z_switch_raised_mm) leaves that much less of the printer's travel; lower machine.z.max_mm to %s",
+			dialect.Number(raisedMM), dialect.Number(topMM-raisedMM)))
+	}
 	return unstated, errors.Join(append(faults, s.checkProbe(rig, joints))...)
 }
 
@@ -107,7 +115,12 @@ func (s *settings) checkProbe(rig *configs.Rig, joints []driver.Joint) error {
 			middle[axis] = size/2 - s.of["M851"][letter]
 		}
 	}
-	if spot := configs.Own[Keys](rig.Driver).ClearSpotMM; math.Hypot(spot[0]-middle[0], spot[1]-middle[1]) > spotMM {
+	// Marlin 1.1 lists no x or y, so the probe may be anywhere on the carriage. Homing shows where.
+	withinMM := float64(spotMM)
+	if _, listed := s.of["M851"]['X']; !listed {
+		withinMM = carriageMM
+	}
+	if spot := configs.Own[Keys](rig.Driver).ClearSpotMM; math.Hypot(spot[0]-middle[0], spot[1]-middle[1]) > withinMM {
 		return fmt.Errorf("the printer has a z probe, so it likely homes z at the bed's middle (Z_SAFE_HOMING) and not at driver.clear_spot_mm; "+
 			"move the set away from there, and set clear_spot_mm = [%s, %s]", dialect.Number(middle[0]), dialect.Number(middle[1]))
 	}

@@ -45,6 +45,7 @@ func (c *Controller) Host() (host.Host, error) {
 		h = host.Real(runtime.NumCPU(), notice)
 	}
 	h.Ask, h.Notice, h.Clock = c.config.Ask, notice, watchedClock{h.Clock, &c.watchdog}
+	h.AskInPerson = c.config.AskInPerson
 	if c.config.Folder != nil {
 		h.Memory = c.memory()
 	}

@@ -39,6 +39,8 @@ type Config struct {
 
 	// Ask has a person do something at real hardware, and returns nil once they have.
 	Ask func(ctx context.Context, request string) error
+	// AskInPerson is Ask for a request that no flag may answer.
+	AskInPerson func(ctx context.Context, request string) error
 	// Notice is told what does not end the work. It may be called from any goroutine.
 	Notice func(text string)
 	// Changed is told of each new Progress. The machine waits for it.

@@ -57,13 +57,14 @@ const (
 
 // Board is the emulated board. It is a wire.Device.
 type Board struct {
-	clock    *sim.Clock
-	machine  Machine
-	send     func(string)
-	config   Config
-	factory  Settings // what M502 loads
-	switches [3]Switch
-	log      []Command
+	clock     *sim.Clock
+	machine   Machine
+	send      func(string)
+	config    Config
+	factory   Settings // what M502 loads
+	switches  [3]Switch
+	log       []Command
+	steppedAt time.Duration
 
 	// alarms holds those that are set on the clock. They cannot be cancelled, so
 	// a new one is set only if it is sooner than all of these. The soonest is last.
@@ -136,6 +137,9 @@ func (b *Board) SetSwitch(axis int, condition Switch) { b.switches[axis] = condi
 
 // MotorsOn says which motors are powered.
 func (b *Board) MotorsOn() [3]bool { return b.motorOn }
+
+// LastStep is when a motor was last stepped.
+func (b *Board) LastStep() time.Duration { return b.steppedAt }
 
 // FanOn reads a fan's pin, which lags M106 and M107.
 func (b *Board) FanOn(fan int) bool { return b.fanOn[fan] }

@@ -1,10 +1,13 @@
 package marlin
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // execute starts a command. Whatever happens, an "ok" follows.
 func (b *Board) execute(c *command) {
-	if !b.executeMotion(c) && !b.executeSetting(c) && !b.executeOther(c) {
+	if !b.executeMotion(c) && !b.executeSetting(c) && !b.executeOther(c) && (!b.config.Creality116 || !strings.HasPrefix(c.code, "M")) {
 		b.say(`echo:Unknown command: "%s"`, c.text)
 	}
 }
@@ -58,6 +61,9 @@ func (b *Board) executeMotion(c *command) (known bool) {
 	case "M400":
 		b.awaitMoves()
 	case "M112", "M410":
+		if c.code == "M410" && b.config.NoQuickStop {
+			return false
+		}
 		// The emergency parser has dealt with these already. Without it they
 		// act here: for the second time, unless the line had a number.
 		if !b.config.EmergencyParser {

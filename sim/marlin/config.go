@@ -26,6 +26,16 @@ type Config struct {
 	SayWait          bool // NO_TIMEOUTS: "wait" after each idle second
 	RealtimePosition bool // M114_REALTIME: M114 R
 	ZSafeHoming      bool // Z_SAFE_HOMING: z homes at the middle of the bed
+	NoEarlyMotion    bool // NO_MOTION_BEFORE_HOMING
+	// NoQuickStop is a vendor's build that lacks M410.
+	NoQuickStop bool
+	// Creality116 is Creality's Marlin 1.1.6, as its published source has it. M410
+	// answers at once, drops each move of the next half second, and then frees the
+	// motors. An unknown M code and a homing that meets no switch draw no complaint,
+	// a repeated line is refused, and the soft endstops hold before homing too.
+	Creality116 bool
+	// ListsProbe has M503 list a probe's offset. Homing still uses the switch.
+	ListsProbe bool
 	// Fans is how many fans there are, up to eight.
 	Fans int
 	// ProtectedPins are those that M42 refuses.

@@ -37,6 +37,8 @@ func fit(h *hardware.Hardware) {
 			suitAxis(&config, axis, limits)
 		}
 	}
+	// The firmware does not know that a raised switch has shortened the travel.
+	config.MaxMM[Z] += configs.Key[float64](rig.Driver.Own, "z_switch_raised_mm")
 	for _, output := range [...]*configs.Output{&rig.Driver.Grip, rig.Driver.Vent} {
 		if output != nil {
 			config.DirectPins = config.DirectPins || output.Kind == "m42"

@@ -29,7 +29,7 @@ func (b *Board) home(c *command) {
 	b.then(func() { b.homing, b.hitSwitch, b.plane = true, false, [3]int{X, Y, Z} })
 
 	heightMM := c.valueOr('R', homingHeightMM/b.unitMM) * b.unitMM
-	if heightMM != 0 && (axes[X] || axes[Y] || viaCentre) {
+	if heightMM != 0 && !b.config.Creality116 && (axes[X] || axes[Y] || viaCentre) {
 		b.homingMove(b.config.HomingMMPerS[Z], func(to *[3]float64) {
 			to[Z] = max(to[Z], min(heightMM, b.config.MaxMM[Z]))
 		})
@@ -69,7 +69,7 @@ func (b *Board) homingMove(mmPerS float64, aim func(to *[3]float64)) {
 // expectSwitch halts the board if the last move ended for any other reason.
 func (b *Board) expectSwitch() {
 	b.then(func() {
-		if !b.hitSwitch {
+		if !b.hitSwitch && !b.config.Creality116 {
 			b.kill("Homing Failed", false)
 		}
 		b.hitSwitch = false

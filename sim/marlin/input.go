@@ -58,7 +58,7 @@ func (b *Board) actEarly(line string) bool {
 	case strings.HasPrefix(line, "M112"):
 		b.runStepper()
 		b.kill("M112 Shutdown", true)
-	case strings.HasPrefix(line, "M410"):
+	case strings.HasPrefix(line, "M410") && !b.config.NoQuickStop:
 		b.runStepper()
 		b.quickStop()
 	default:
@@ -112,7 +112,7 @@ func (b *Board) endLine() {
 		return
 	}
 	b.heardAt = b.millis()
-	if !b.config.EmergencyParser && b.actEarly(line) {
+	if !b.config.EmergencyParser && b.actEarly(line) && !b.config.Creality116 {
 		// The firmware queues the line only when the stop is over, and reads on
 		// meanwhile. So a line that follows too soon takes its place, and runs twice.
 		b.linesOwed++
@@ -135,7 +135,7 @@ func (b *Board) acceptNumbered(line string) bool {
 		}
 	} else if number != b.lastNumber+1 {
 		// A repeat is taken for a resend that crossed its line on the wire.
-		if number != b.lastNumber && number != b.lastNumber-1 {
+		if b.config.Creality116 || number != b.lastNumber && number != b.lastNumber-1 {
 			b.refuse("Line Number is not Last Line Number+1")
 		}
 		return false

@@ -10,6 +10,8 @@ import (
 const (
 	// cleaningTime is how long the firmware stands still after M410.
 	cleaningTime = time.Second
+	// droppingTime is how long version 1.1.6 drops moves instead: 5,000 interrupts at 10 kHz.
+	droppingTime = 500 * time.Millisecond
 	// A kill leaves the interrupts on for a while, so that its message gets
 	// out, and the planner runs on. The motors are released later still.
 	killRunOn   = 600 * time.Millisecond
@@ -30,6 +32,8 @@ type loop struct {
 	cleaning  bool
 	cleanAt   time.Duration
 	linesOwed int
+	// dropping says that each move is thrown away until cleanAt, and releaseOwed that an M84 waits its turn.
+	dropping, releaseOwed bool
 
 	haltedAt      time.Duration
 	releaseOnHalt bool
@@ -40,6 +44,18 @@ func (b *Board) runLoop() {
 		b.readLines()
 		if b.haltedAt != never || !b.finishCleaning() {
 			return
+		}
+		if b.dropping && b.due(b.cleanAt) {
+			b.dropping, b.releaseOwed = false, true
+			b.say(`echo:enqueueing "M84 X Y Z E"`)
+		}
+		if b.running == nil && b.releaseOwed {
+			// A command of the firmware's own draws no ok, and this one waits for the moves.
+			if len(b.blocks) > 0 {
+				return
+			}
+			b.releaseOwed = false
+			b.setMotors(allAxes, false)
 		}
 		if b.running == nil {
 			if len(b.queue) == 0 {
@@ -94,6 +110,11 @@ func (b *Board) awaitTime(d time.Duration) {
 // else: a command that was waiting, for room or for the moves, goes on afterwards.
 func (b *Board) quickStop() {
 	b.dropMoves()
+	if b.config.Creality116 {
+		b.dropping, b.cleanAt = true, b.millis()+droppingTime
+		b.plannedSteps, b.atMM = b.countedSteps, b.countedMM()
+		return
+	}
 	b.cleaning, b.cleanAt = true, b.millis()+cleaningTime
 }
 

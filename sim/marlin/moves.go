@@ -54,7 +54,7 @@ func (b *Board) destination(c *command) [3]float64 {
 // clamp is the soft endstops. They say nothing, and leave alone an axis that has not been homed.
 func (b *Board) clamp(mm [3]float64) [3]float64 {
 	for axis, homed := range b.homed {
-		if homed && b.softEndstops {
+		if (homed || b.config.Creality116) && b.softEndstops {
 			mm[axis] = min(max(mm[axis], b.config.MinMM[axis]), b.config.MaxMM[axis])
 		}
 	}
@@ -65,6 +65,12 @@ func (b *Board) scaledFeed() float64 { return b.feedMMPerS * b.feedPercent / 100
 
 // moveLine is G0 and G1, which are the same.
 func (b *Board) moveLine(c *command) {
+	for axis, homed := range b.homed {
+		if b.config.NoEarlyMotion && !homed && c.has(axisLetters[axis]) {
+			b.say("echo:Home %c First", axisLetters[axis])
+			return
+		}
+	}
 	to := b.clamp(b.destination(c))
 	b.await(func() bool { return b.plan(to, b.scaledFeed(), curve{}) })
 }

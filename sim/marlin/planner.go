@@ -85,6 +85,10 @@ func (b *Board) plan(toMM [3]float64, mmPerS float64, arc curve) bool {
 	}
 
 	b.setMotors(moves, true)
+	if b.dropping {
+		b.plannedSteps = target
+		return true
+	}
 	b.blocks, b.plannedSteps = append(b.blocks, m), target
 	b.released = false
 	b.wakeStepper()

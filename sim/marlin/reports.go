@@ -45,6 +45,11 @@ func (b *Board) reportSettings() {
 	} {
 		b.say("echo:; %s:\necho:%s", entry[0], entry[1])
 	}
+	if b.config.ListsProbe && b.config.Creality116 {
+		b.say("echo:Z-Probe Offset (mm):\necho:  M851 Z-0.95")
+	} else if b.config.ListsProbe {
+		b.say("echo:; Z-Probe Offset:\necho:  M851 X0.00 Y0.00 Z-0.95 ; (mm)")
+	}
 }
 
 const capabilities = `SERIAL_XON_XOFF:0 BINARY_FILE_TRANSFER:0 EEPROM:1 VOLUMETRIC:1 AUTOREPORT_POS:0
@@ -55,8 +60,12 @@ CUSTOM_FIRMWARE_UPLOAD:0 EXTENDED_M20:0 THERMAL_PROTECTION:1 MOTION_MODES:0 ARCS
 CHAMBER_TEMPERATURE:0 COOLER_TEMPERATURE:0 MEATPACK:0 CONFIG_EXPORT:0`
 
 func (b *Board) reportFirmware() {
-	b.say("FIRMWARE_NAME:Marlin 2.1.2.7 (Dec 25 2026 08:15:46) SOURCE_CODE_URL:github.com/MarlinFirmware/Marlin " +
-		"PROTOCOL_VERSION:1.0 MACHINE_TYPE:Ender-3 EXTRUDER_COUNT:1 UUID:cede2a2f-41a2-4748-9b12-c55c62f367ff")
+	version := "2.1.2.7 (Dec 25 2026 08:15:46)"
+	if b.config.Creality116 {
+		version = "Creality 3D"
+	}
+	b.say("FIRMWARE_NAME:Marlin %s SOURCE_CODE_URL:github.com/MarlinFirmware/Marlin "+
+		"PROTOCOL_VERSION:1.0 MACHINE_TYPE:Ender-3 EXTRUDER_COUNT:1 UUID:cede2a2f-41a2-4748-9b12-c55c62f367ff", version)
 	for capability := range strings.FieldsSeq(capabilities) {
 		if capability == "EMERGENCY_PARSER:0" && b.config.EmergencyParser {
 			capability = "EMERGENCY_PARSER:1"

@@ -74,6 +74,7 @@ func (b *Board) runStepper() {
 	for axis, steps := range b.unsent {
 		if steps != 0 {
 			b.machine.Step(axis, steps)
+			b.steppedAt = now
 		}
 	}
 	b.unsent = [3]int{}

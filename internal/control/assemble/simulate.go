@@ -37,13 +37,19 @@ func Simulate(rig *configs.Rig, stacks [3][]int) (*Simulation, error) {
 	caps, _ := Capabilities(rig, SimulatedCores)
 	s.Machine.Place(caps.Home)
 	s.Hardware = hardware.New(s.Machine)
+	// A back end asks for its lift within a range, or else for the machine at its home.
+	prepare := func(context.Context, string) error {
+		at, lift := caps.Home, len(caps.Joints)-1
+		if rangeMM := caps.UnhomedLiftMM; rangeMM != [2]float64{} {
+			at = s.Machine.Joints()
+			at[lift] = min(max(at[lift], rangeMM[0]), rangeMM[1])
+		}
+		s.Machine.Place(at)
+		return nil
+	}
 	s.Host = host.Host{
 		Clock: s.Clock, Every: s.Clock.Every, Ports: s.Hardware, Cores: SimulatedCores, Notice: func(string) {}, Memory: new(host.Memory),
-		// The only thing that a back end asks for is the machine at its home.
-		Ask: func(context.Context, string) error {
-			s.Machine.Place(caps.Home)
-			return nil
-		},
+		Ask: prepare, AskInPerson: prepare,
 	}
 	return s, nil
 }

@@ -62,6 +62,7 @@ type life struct {
 // live reports whether the puzzle is solved and the program says so.
 func (l *life) live() (done bool) {
 	l.sim = rigtest.Must(assemble.Simulate(l.rig, [3][]int{}))
+	l.sim.Host.Memory = &l.memory
 	l.check(l.sim.Machine.Restore(l.table))
 	l.injector = fault.Injector{Simulation: l.sim, Stop: l.machine.PressStop, Struck: l.struck}
 	l.pressed = l.startedStopped

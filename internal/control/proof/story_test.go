@@ -10,6 +10,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/host"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
 	"hanoibot/internal/control/journal"
@@ -34,6 +35,7 @@ type sabotage struct {
 // story is all that outlasts a life.
 type story struct {
 	ctx      context.Context
+	seed     uint64
 	random   *rand.Rand
 	sabotage sabotage
 	rig      *configs.Rig
@@ -43,6 +45,8 @@ type story struct {
 
 	disk  memDisk
 	table sim.Snapshot
+	// memory is the back end's, as the state folder would keep it.
+	memory host.Memory
 	// latched says that the machine has been seen to hold for a stop, which nobody has cleared.
 	latched bool
 	// unseen is a fault that may have moved a disc behind the controller's back,
@@ -61,7 +65,7 @@ type story struct {
 
 // tell plays a seed's story to its end.
 func tell(ctx context.Context, seed uint64, presets []*configs.Rig, broken sabotage) (s *story) {
-	s = &story{ctx: ctx, random: rand.New(rand.NewPCG(seed, 0)), sabotage: broken}
+	s = &story{ctx: ctx, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), sabotage: broken}
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.failf("panic: %v", cause)
@@ -121,6 +125,10 @@ func (s *story) drawRig(rig configs.Rig) {
 			rig.Tool.Kind, wiring.Sensor, wiring.Retries, wiring.StopPin != nil, wiring.StartPin != nil, wiring.RehomeMoves)
 	}
 	s.caps, _ = assemble.Capabilities(s.rig, assemble.SimulatedCores)
+	// From up there, homing's first lift would meet the frame.
+	if s.caps.UnhomedLiftMM != [2]float64{} && s.seed%3 == 0 {
+		rig.Motion.ParkMM = &configs.Point{Z: rig.Machine.Z.MaxMM - 10}
+	}
 }
 
 func (s *story) drawRun() {

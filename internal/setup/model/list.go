@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"hanoibot/configs"
+	"hanoibot/driver/backend"
 	"hanoibot/planner/kinematics"
 	"hanoibot/planner/puzzle"
 )
@@ -45,7 +46,19 @@ func (d *design) list(parts []part, sheets int) []byte {
 	}
 	d.listBought(l)
 	d.listAssembly(l, sheets)
+	if d.Driver != nil && backend.Of(d.Rig, d.Driver.Kind).Starter.HomesDown {
+		d.listSwitch(l)
+	}
 	return []byte(l.String())
+}
+
+func (d *design) listSwitch(l *list) {
+	l.heading("Before the first homing")
+	l.item("z homes down to the bed, and its switch is set for the nozzle. The holder reaches %s mm below its flange, and the tool further, "+
+		"so they would meet the bed first.", mm(d.holder.lengthMM))
+	l.item("Measure how far the tool's lowest point hangs below the nozzle, and raise the z switch by that much.")
+	l.item("State the two as driver.tool_below_nozzle_mm and driver.z_switch_raised_mm, and take the second off machine.z.max_mm.")
+	l.item("Run \"hanoi doctor\", which checks that the switch trips before the tool meets the bed.")
 }
 
 func (d *design) listBought(l *list) {

@@ -357,3 +357,12 @@ func TestAdmesh(t *testing.T) {
 		})
 	}
 }
+
+func TestAPrintersListSaysToRaiseItsSwitch(t *testing.T) {
+	for preset, want := range map[string]bool{"ender3": true, "grbl": false, "desk": false} {
+		files := rigtest.Must(New(rigtest.Preset(preset), 0.2)).Files
+		if got := strings.Contains(string(files[len(files)-1].Content), "raise the z switch"); got != want {
+			t.Errorf("%s says so: %t", preset, got)
+		}
+	}
+}
