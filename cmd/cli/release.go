@@ -7,6 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"hanoibot/configs"
+	"hanoibot/driver/backend"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/journal"
 	"hanoibot/internal/setup/placement"
@@ -41,6 +42,7 @@ func (c *releaseCommand) Run(con *console) error {
 	}
 	ctx, release := untilSignal()
 	defer release()
+	ctx = backend.WithPurpose(ctx, backend.ToRelease)
 	switch {
 	case rig.Driver == nil:
 	case c.Sim:

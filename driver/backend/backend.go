@@ -110,7 +110,7 @@ func (s *Session) Close() (err error) {
 // Board is a motion at the far end of a line of text, whose settings have to suit the rig.
 type Board interface {
 	driver.Motion
-	// CheckSettings refuses a board that does not. Its outputs work either way.
+	// CheckSettings refuses a board that does not. Its outputs work either way. Doctor may call it many times.
 	CheckSettings() error
 }
 
@@ -124,6 +124,9 @@ func OpenBoard(greet func(context.Context, *Session, *link.Lines) (Board, error)
 		board, err := greet(ctx, s, lines)
 		if err != nil {
 			return nil, errors.Join(err, lines.Close())
+		}
+		if PurposeOf(ctx) != ToRun {
+			return board, nil
 		}
 		return board, board.CheckSettings()
 	}

@@ -36,8 +36,9 @@ type Drive struct {
 	Name, Key string
 	// StepsPerUnit is 0 if it is not known. Play is how much further off it may be than a ruler would.
 	StepsPerUnit, Play float64
-	// OnlyDown, unless empty, says what allows no way but downwards, and ToGoUp how to lift that.
-	OnlyDown, ToGoUp string
+	// OnlyDown, unless empty, says what allows no way but downwards, and how to lift that.
+	// A joint that bears a weight is then not tried.
+	OnlyDown string
 
 	// IfSwapped is for a motor that turns out to move another joint.
 	IfSwapped          func(other *Drive) string
@@ -46,6 +47,15 @@ type Drive struct {
 	IfReversed func() string
 	// IfScaled is for a joint that went so many times too far.
 	IfScaled func(scale float64, powerOfTwo bool) string
+
+	// Reverse, Rescale and Uninvert, where set, take the place of IfReversed, IfScaled and
+	// IfInverted. They return the lines that mend the fault, which a [Configurable] motion
+	// is sent if the person agrees. Uninvert is told if every switch is inverted, and may return none.
+	Reverse  func() []string
+	Rescale  func(stepsPerUnit float64) []string
+	Uninvert func(all bool) []string
+	// Measured is set if the machine may not run on this scale unconfirmed. It is told whether the joint went as far as it should.
+	Measured func(right bool) error
 
 	// SwitchAt is empty if it has no switch. Otherwise the motion has the method
 	// Tripped(context.Context) ([]bool, error). One that Probes has a probe in the switch's place.
@@ -81,11 +91,12 @@ func NewDrive(joint string) Drive {
 	}
 }
 
-// SetSteps takes the board's setting for steps in a millimetre, or 0, and the command that changes it, with %s for the value.
-func (d *Drive) SetSteps(stepsPerMM float64, command string) {
+// SetSteps takes the board's setting for steps in a millimetre, or 0, the line that
+// changes it, with %s for the value, and any lines that have to follow that.
+func (d *Drive) SetSteps(stepsPerMM float64, line string, then ...string) {
 	if d.StepsPerUnit = stepsPerMM; stepsPerMM != 0 {
-		d.IfScaled = func(scale float64, _ bool) string {
-			return "check the chip's microstep jumpers, or send " + fmt.Sprintf(command, dialect.Number(stepsPerMM/scale))
+		d.Rescale = func(steps float64) []string {
+			return append([]string{fmt.Sprintf(line, dialect.Number(steps))}, then...)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package grbl drives a gantry through GRBL 1.1, grblHAL or FluidNC on a serial port.
 //
-// It reads the board's settings and never writes one. The protocol has no
+// It reads the board's settings, and writes one only for doctor. The protocol has no
 // checksum: a line that arrives damaged but still valid is run, and is noticed
 // only if the stroke then ends in the wrong place.
 package grbl
@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"hanoibot/configs"
@@ -47,6 +48,9 @@ type Motion struct {
 	caps     driver.Capabilities
 	writer   dialect.Writer
 	settings settings
+	purpose  backend.Purpose
+	// noticed is what has been said of the settings.
+	noticed []string
 	// brakeTime is the longest that a feed hold takes to stop the joints.
 	brakeTime time.Duration
 
@@ -68,7 +72,7 @@ type Motion struct {
 // may move until [Motion.CheckSettings] has passed.
 func open(ctx context.Context, s *backend.Session, lines *link.Lines) (backend.Board, error) {
 	rig, h := s.Rig, s.Host
-	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig}
+	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig, purpose: backend.PurposeOf(ctx)}
 	m.caps, _ = capabilities(rig, h.Cores)
 	m.writer.Joints, m.brakeTime = m.caps.Joints, m.settings.brakeTime(m.caps.Joints)
 	return m, m.connect(ctx)
@@ -94,13 +98,16 @@ func (m *Motion) connect(ctx context.Context) error {
 
 // CheckSettings refuses a board that does not suit the rig. Its outputs work either way.
 func (m *Motion) CheckSettings() error {
-	c := m.settings.compare(m.rig)
+	c := m.compare()
 	if len(c.faults) > 0 {
 		return errors.Join(c.faults...)
 	}
 	for _, notice := range c.notices {
-		m.host.Notice(notice)
+		if !slices.Contains(m.noticed, notice) {
+			m.host.Notice(notice)
+		}
 	}
+	m.noticed = c.notices
 	m.writer.PaceRamps, m.brakeTime = c.paceRamps, m.settings.brakeTime(m.caps.Joints)
 	return nil
 }

@@ -153,7 +153,7 @@ func TestOtherRefusalsAtOpening(t *testing.T) {
 		"set $20=0":                 func(b *bench) { configs.Own[grbldriver.Keys](b.Rig.Driver).Marked = true },
 		"baud rate is likely wrong": func(b *bench) { b.Rig.Driver.Baud = 9600 },
 		"nothing answers on":        func(b *bench) { b.Hardware.Line.Tamper = func(byte, bool) (byte, bool) { return 0, false } },
-		"$110=500 mm/min":           func(b *bench) { b.board.Erase() },
+		"$100=250 is the factory's": func(b *bench) { b.board.Erase() },
 		"is Marlin, not GRBL": func(b *bench) {
 			b.Simulation = rigtest.Must(assemble.Simulate(rigtest.Preset("ender3"), puzzle.Classic(3).From().Stacks()))
 		},

@@ -19,29 +19,85 @@ import (
 func describe(_ context.Context, rig *configs.Rig, motion driver.Motion, drives []*backend.Drive) error {
 	const directionMask, limitsInverted = 3, 5
 	m := motion.(*Motion)
-	directions, _ := m.settings.get(directionMask)
-	inverted, _ := m.settings.get(limitsInverted)
+	// One setting holds every axis, so each fix includes those before it.
+	flipped := map[int]int{}
+	for _, number := range []int{directionMask, limitsInverted} {
+		mask, _ := m.settings.get(number)
+		flipped[number] = int(mask)
+	}
+	flip := func(number, bits int) []string {
+		flipped[number] ^= bits
+		return []string{fmt.Sprintf("$%d=%d", number, flipped[number])}
+	}
 	for j, d := range drives {
-		axis := dialect.Axis(m.caps.Joints[j])
+		joint := m.caps.Joints[j]
+		axis := dialect.Axis(joint)
 		steps, _ := m.settings.get(stepsPerMM + axis)
-		d.SetSteps(steps, fmt.Sprintf("$%d=%%s", stepsPerMM+axis))
-		d.IfReversed = func() string {
-			// One setting holds every axis, so each fix includes those before it.
-			directions = float64(int(directions) ^ 1<<axis)
-			return fmt.Sprintf("send $3=%g", directions)
+		if steps == factoryStepsPerMM {
+			d.Measured = func(right bool) error { return m.rememberScale(axis, right) }
 		}
-		d.IfStill += ", and $4"
 		if !marked(rig.Driver) {
 			d.SwitchAt, _, _ = m.settings.homes(axis)
-			d.IfInverted = fmt.Sprintf("if all are, send $5=%g, and otherwise move its wire to its other contact", 1-min(1, inverted))
 		}
-		// A board that has not homed takes itself to be at the top of every axis. Only
-		// homing is exempt from soft limits, and switching them off would outlast a crash.
-		if soft, _ := m.settings.get(softLimits); soft != 0 {
-			d.OnlyDown, d.ToGoUp = "soft limits ($20=1)", "send $20=0 and start again; send $20=1 afterwards"
+		d.IfInverted = "move its wire to its other contact"
+		// A board that has not homed takes itself to be at the top of every axis, and only
+		// grblHAL waives soft limits then. Switching them off would outlast a crash.
+		soft, _ := m.settings.get(softLimits)
+		if m.firmware == fluidNC {
+			inFile := fmt.Sprintf(" under axes: %s: in the board's YAML file", joint.Name)
+			d.StepsPerUnit = steps
+			d.IfReversed = func() string { return "add :low to direction_pin" + inFile + ", or take it away" }
+			d.IfScaled = func(scale float64, _ bool) string {
+				return "divide steps_per_mm" + inFile + " by " + dialect.Number(scale)
+			}
+			d.IfInverted += ", or add :low to its pin" + inFile + ", or take it away"
+			if soft != 0 {
+				d.OnlyDown = "soft limits allow no other way before homing; to have it tried, set soft_limits: false for each axis in the board's YAML file"
+			}
+			continue
+		}
+		d.SetSteps(steps, fmt.Sprintf("$%d=%%s", stepsPerMM+axis))
+		d.Reverse = func() []string { return flip(directionMask, 1<<axis) }
+		d.IfStill += ", and $4"
+		d.Uninvert = func(all bool) []string {
+			switch {
+			case m.firmware == grblHAL:
+				return flip(limitsInverted, 1<<axis)
+			case all:
+				inverted, _ := m.settings.get(limitsInverted)
+				return []string{fmt.Sprintf("$5=%g", 1-min(1, inverted))}
+			}
+			return nil
+		}
+		if soft != 0 && m.firmware != grblHAL {
+			d.OnlyDown = "soft limits ($20=1) allow no other way before homing; to have it tried, " +
+				backend.HowToSend([]string{"$20=0"}) + ", run hanoi doctor again, and then send $20=1"
 		}
 	}
 	return nil
+}
+
+// Configure implements [backend.Configurable].
+func (m *Motion) Configure(_ context.Context, lines []string) error {
+	if err := m.wake(); err != nil {
+		return err
+	}
+	for _, line := range lines {
+		// A locked board takes every setting but a start-up line.
+		if strings.HasPrefix(line, "$N") {
+			if err := m.unlock(); err != nil {
+				return err
+			}
+		}
+		if _, err := m.command(line); err != nil {
+			return err
+		}
+	}
+	// Until a reset, the parser keeps a position in the old scale, and the next jog would move that axis too.
+	if err := m.restart(); err != nil {
+		return err
+	}
+	return m.readSettings()
 }
 
 // Tripped reads each joint's homing switch. After [Motion.Free] the board is
@@ -79,7 +135,7 @@ func (m *Motion) jog(ctx context.Context, joint int, distanceMM, speedMMPerS flo
 		_, err = m.command("$J=G91 G21 " + dialect.Letter(m.caps.Joints[joint]) + dialect.Number(distanceMM) + " " + dialect.Feed(60*speedMMPerS))
 	}
 	if errors.Is(err, errRefused) {
-		return fmt.Errorf("%w; soft limits mean nothing before homing, so if $20 is 1, set it to 0 for this check", err)
+		return err
 	}
 	start, takes := m.clock.Now(), time.Duration(math.Abs(distanceMM)/speedMMPerS*float64(time.Second))
 	for err == nil {

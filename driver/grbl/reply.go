@@ -66,6 +66,26 @@ func isBanner(line string) bool {
 		(strings.Contains(line, "Grbl") || strings.Contains(line, "for help]"))
 }
 
+// firmwareKind matters because the three give the same numbers different meanings.
+type firmwareKind int
+
+const (
+	plainGRBL firmwareKind = iota
+	grblHAL
+	fluidNC
+)
+
+// firmwareNamedIn reads a banner, or a line of the answer to $I.
+func firmwareNamedIn(line string) firmwareKind {
+	switch {
+	case strings.Contains(line, "FluidNC"):
+		return fluidNC
+	case strings.Contains(line, "GrblHAL") || strings.Contains(line, "grblHAL"):
+		return grblHAL
+	}
+	return plainGRBL
+}
+
 func isMarlin(line string) bool {
 	return line == "start" || strings.HasPrefix(line, "echo:") || strings.HasPrefix(line, "Marlin")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"hanoibot/configs"
+	"hanoibot/driver/host"
 )
 
 func TestParseReport(t *testing.T) {
@@ -65,7 +66,7 @@ func TestFluidNCSettingsByPath(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if faults := s.compare(rig).faults; len(faults) != 1 || !strings.Contains(faults[0].Error(), "idle_ms: 255") {
+	if faults := (&Motion{settings: s, rig: rig, host: host.Host{Memory: new(host.Memory)}}).compare().faults; len(faults) != 1 || !strings.Contains(faults[0].Error(), "idle_ms: 255") {
 		t.Errorf("faults = %v", faults)
 	}
 }
@@ -94,7 +95,7 @@ func FuzzReplies(f *testing.F) {
 				t.Errorf("it read %v", value)
 			}
 		}
-		if len(s.compare(rig).notices) == 0 {
+		if len((&Motion{settings: s, rig: rig, host: host.Host{Memory: new(host.Memory)}}).compare().notices) == 0 {
 			t.Error("one line cannot state every limit")
 		}
 	})

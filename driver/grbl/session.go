@@ -34,6 +34,9 @@ type session struct {
 	// wireFreeAt is when the lines sent will all have left.
 	wireFreeAt time.Duration
 
+	// firmware is known from the board's own words.
+	firmware firmwareKind
+
 	// unanswered holds the lines sent, oldest first.
 	unanswered []string
 	// report is the latest of so many reports, and reportLine its text.
@@ -75,6 +78,7 @@ func (s *session) listen() (string, error) {
 	if line == "" {
 		return "", err
 	}
+	s.firmware = max(s.firmware, firmwareNamedIn(line))
 	if r, ok := parseReport(line); ok {
 		s.report, s.reportLine, s.reports, s.owed = r, line, s.reports+1, false
 		return line, nil

@@ -14,12 +14,13 @@ import (
 )
 
 // connect opens the machine, and returns nil unless all of it answers.
-func (e *Exam) connect(ctx context.Context) *assemble.Buttons {
+func (e *Exam) connect(ctx context.Context) (*assemble.Buttons, error) {
 	d := e.Rig.Driver
+	ctx = backend.WithPurpose(ctx, backend.ToExamine)
 	if !e.checkChips() {
 		// Opening fails too, but only after switching off whatever it can reach.
 		e.probe, _ = e.Control.ConnectProbe(ctx)
-		return nil
+		return nil, nil
 	}
 	var buttons *assemble.Buttons
 	var err error
@@ -28,6 +29,9 @@ func (e *Exam) connect(ctx context.Context) *assemble.Buttons {
 		err = errors.Join(err, diagnose(ctx, e.Control.Rig(), e.host))
 	}
 	if err == nil {
+		if suits, err := e.checkSettings(ctx); !suits {
+			return nil, err
+		}
 		e.parts, err = describeParts(ctx, e.Rig, e.probe)
 	}
 	if err == nil {
@@ -36,13 +40,13 @@ func (e *Exam) connect(ctx context.Context) *assemble.Buttons {
 	switch {
 	case err != nil:
 		_ = e.blame("board", err) // The caller looks at ctx.
-		return nil
+		return nil, nil
 	case d.Port != "":
 		e.pass("board", "%s answers on %s, and suits the rig", d.Kind, e.Control.Rig().Driver.Port)
 	default:
 		e.pass("board", "the %s outputs are set up, and off", d.Kind)
 	}
-	return buttons
+	return buttons, nil
 }
 
 // checkChips only reads, since whatever answers at another address may be no PCA9685.

@@ -57,6 +57,8 @@ type Exam struct {
 	parts    []part
 	failures int
 	moved    bool
+	// recheck says that a scale has been measured, on which the board's other settings may have waited.
+	recheck bool
 }
 
 // Failures counts the checks that have failed.
@@ -74,8 +76,11 @@ func (e *Exam) Run(ctx context.Context) (err error) {
 	if !e.checkHost(ctx) {
 		return e.skipRest(ctx, "the computer")
 	}
-	buttons := e.connect(ctx)
+	buttons, err := e.connect(ctx)
 	defer func() { err = errors.Join(err, e.Control.Disconnect()) }()
+	if err != nil {
+		return err
+	}
 	if buttons == nil {
 		return e.skipRest(ctx, "the board")
 	}
@@ -110,6 +115,10 @@ func (e *Exam) checkMachine(ctx context.Context) error {
 		e.skip("motors", "the switches come first")
 	} else if err := e.checkMotors(ctx); err != nil {
 		return err
+	} else if e.recheck {
+		if _, err := e.checkSettings(ctx); err != nil {
+			return err
+		}
 	}
 	if e.failures > before && e.probe.Claw != nil {
 		e.skip("tool", "its jaws make a long move, so the motors come first")

@@ -40,6 +40,9 @@ type ward struct {
 func admit(rig, truth *configs.Rig) *ward {
 	w := &ward{sim: rigtest.Must(assemble.Simulate(truth, [3][]int{}))}
 	w.sim.KeepToItsPort()
+	if board, ok := w.sim.Hardware.Board.(*simgrbl.Board); ok {
+		board.SetSetting(20, 0) // As it leaves the factory. With soft limits, the lift is not tried.
+	}
 	w.person = NewSimulated(w.sim, rig)
 	w.Exam = &Exam{Rig: rig, Control: control.New(control.Simulated(rig, w.sim)), Person: w, Report: func(f Finding) { w.findings = append(w.findings, f) }}
 	return w
@@ -166,9 +169,6 @@ func TestNothingMovesWithoutAYes(t *testing.T) {
 func TestTheLiftGoesFirstAndUpwards(t *testing.T) {
 	each(t, presets, func(t *testing.T, preset string) {
 		w := sound(preset)
-		if board, ok := w.sim.Hardware.Board.(*simgrbl.Board); ok {
-			board.SetSetting(20, 0) // Soft limits let a board that has not homed go only down.
-		}
 		var heightsMM []float64
 		w.overhear = func(q Question) (string, bool) {
 			if q.subject == notePlaces {
@@ -180,29 +180,6 @@ func TestTheLiftGoesFirstAndUpwards(t *testing.T) {
 			t.Errorf("the tool's heights were %v", heightsMM)
 		}
 	})
-}
-
-func TestADownwardLiftIsWarnedOfFirst(t *testing.T) {
-	for _, softLimits := range []float64{0, 1} {
-		w := sound("grbl")
-		w.sim.Hardware.Board.(*simgrbl.Board).SetSetting(20, softLimits)
-		var request string
-		var heightsMM []float64
-		w.overhear = func(q Question) (string, bool) {
-			if q.subject == clearAndCentre && !w.Moved() {
-				request = q.Text
-			} else if q.subject == notePlaces {
-				heightsMM = append(heightsMM, w.sim.Machine.Report().Pose.Z)
-			}
-			return "", false
-		}
-		w.names(t)
-		fellMM := heightsMM[0] - heightsMM[2]
-		warned := strings.Contains(request, "DOWNWARDS") && strings.Contains(request, "send $20=0")
-		if want := softLimits == 1; warned != want || (fellMM > 0) != want || want && !strings.Contains(request, fmt.Sprintf("by %.4g mm", fellMM)) {
-			t.Errorf("with $20=%g the lift fell by %g mm, after: %s", softLimits, fellMM, request)
-		}
-	}
 }
 
 func TestTheStopButtonEndsAMove(t *testing.T) {

@@ -193,7 +193,7 @@ func TestSwitches(t *testing.T) {
 	})
 	w := sound("grbl")
 	w.sim.Hardware.Board.(*simgrbl.Board).SetSetting(5, 1)
-	w.names(t, "switch z: it is inverted…$5=0", "switch x: it is inverted…$5=0")
+	w.names(t, "switch z: it is inverted…$5=0") // That is sent, and mends x too.
 	w = sound("ender3")
 	w.sim.Hardware.Board.(*marlin.Board).SetSwitch(marlin.Y, marlin.Stuck)
 	w.names(t, "switch y: it reads as pressed whatever")

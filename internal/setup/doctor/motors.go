@@ -45,11 +45,6 @@ func (e *Exam) makeRoom(ctx context.Context) error {
 	if !e.Rig.Machine.HasLift() {
 		request += "\nIf the arm sinks, rest it on your open hand until its servos wake."
 	}
-	if lift := e.parts[liftFirst(e.parts)[0]]; lift.OnlyDown != "" {
-		request += fmt.Sprintf("\nWarning: the lift will be tried DOWNWARDS, by %s, as %s allow no other way before homing. "+
-			"Leave %s free under the tool, in case it goes too far.\nTo have it tried upwards, press Ctrl-C, %s.",
-			lift.amount(lift.move*(1+twitchShare)), lift.OnlyDown, lift.amount(lift.room), lift.ToGoUp)
-	}
 	return e.do(ctx, topic{subject: clearAndCentre}, request)
 }
 
@@ -62,6 +57,15 @@ func (e *Exam) checkMotors(ctx context.Context) error {
 	for _, i := range liftFirst(e.parts) {
 		if !nudges && e.parts[i].Name != clawName {
 			e.skip("motor "+e.parts[i].Name, "this back end cannot turn one motor before homing, so watch its first homing")
+			continue
+		}
+		if p := &e.parts[i]; p.OnlyDown != "" && p.Name == "z" {
+			// It is a failure if the machine cannot run until this joint has been measured.
+			if p.Measured != nil {
+				e.fail("motor z", "its scale cannot be confirmed, since it could go only downwards: %s", p.OnlyDown)
+			} else {
+				e.skip("motor z", "it could go only downwards, so watch its first homing: "+p.OnlyDown)
+			}
 			continue
 		}
 		if err := e.checkMotor(ctx, i); err != nil {
@@ -172,11 +176,24 @@ func (e *Exam) checkMotor(ctx context.Context, i int) error {
 		return err
 	}
 	reversed, astray := (way == 0) != (p.way > 0), math.Abs(went-asked) > p.tolerance(asked)
-	if reversed {
+	// A twitch alone is too short to confirm anything.
+	if p.Measured != nil && (astray || asked == p.move) {
+		if err, e.recheck = p.Measured(!astray), true; err != nil {
+			return err
+		}
+	}
+	if reversed && p.Reverse != nil {
+		err = e.failAndOffer(ctx, check, "it is reversed; ", p.Reverse())
+	} else if reversed {
 		e.fail(check, "it is reversed; %s", p.IfReversed())
 	}
-	if astray {
-		e.fail(check, "it went %s and not %s; %s", p.amount(went), p.amount(asked), p.IfScaled(scaleOf(went, asked)))
+	if err != nil {
+		return err
+	}
+	if fault := fmt.Sprintf("it went %s and not %s; ", p.amount(went), p.amount(asked)); astray && p.Rescale != nil {
+		return e.failAndOffer(ctx, check, fault+"check the chip's microstep jumpers, or ", p.Rescale(likelySteps(p.StepsPerUnit, went, asked)))
+	} else if astray {
+		e.fail(check, "%s%s", fault, p.IfScaled(scaleOf(went, asked)))
 	}
 	switch {
 	case reversed || astray:

@@ -18,7 +18,7 @@ type Person interface {
 type Question struct {
 	// Text ends where the answer is typed.
 	Text string
-	// Consent says that the machine moves if the answer is yes.
+	// Consent says that the machine moves, or a setting changes, if the answer is yes.
 	Consent bool
 
 	topic
@@ -52,6 +52,7 @@ const (
 	heldDisc
 	letGo
 	withdrawDisc
+	changeSetting
 )
 
 func (e *Exam) do(ctx context.Context, t topic, request string) error {

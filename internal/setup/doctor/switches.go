@@ -122,6 +122,11 @@ func (e *Exam) checkSwitch(ctx context.Context, j int) error {
 	case !slices.Equal(up, before):
 		e.fail(check, "it does not come back when released; free its lever, or replace it")
 	case before[j]:
+		if p.Uninvert != nil {
+			if lines := p.Uninvert(!slices.Contains(before, false)); lines != nil {
+				return e.failAndOffer(ctx, check, "it is inverted; ", lines)
+			}
+		}
 		e.fail(check, "it is inverted; %s", p.IfInverted)
 	default:
 		e.pass(check, "%s follows it", p.Input)
