@@ -68,6 +68,10 @@ func TestGCodeFileSolvesOnTheEmulatedBoard(t *testing.T) {
 			board.SetWorkOffset(-20, 0, -9)
 			board.SetStartupLine(0, "G20G91")
 		}},
+		{name: "a locked grblHAL", preset: "grbl", setUp: func(s *assemble.Simulation) {
+			s.Hardware.Board.(*simgrbl.Board).SetFlavour(simgrbl.GrblHAL)
+			s.Hardware.Board.(*simgrbl.Board).SetSetting(22, 5)
+		}},
 		{name: "ender3", preset: "ender3"},
 		{name: "a cup on Marlin", preset: "ender3", change: cup(configs.Output{Kind: "m42", Pin: 4})},
 	} {
@@ -80,7 +84,11 @@ func TestGCodeFileSolvesOnTheEmulatedBoard(t *testing.T) {
 			if tc.setUp != nil {
 				tc.setUp(s)
 			}
-			sendGCode(t, s, gcodeOf(t, rig, solution))
+			text := gcodeOf(t, rig, solution)
+			if tc.preset == "grbl" && strings.Contains(text, "G92") {
+				t.Error("grblHAL would keep the file's G92")
+			}
+			sendGCode(t, s, text)
 			wantSolved(t, s, solution)
 		})
 	}
@@ -105,9 +113,9 @@ func TestPlainGCodeSolvesWhereItsAssumptionsHold(t *testing.T) {
 func TestRigNameStaysAComment(t *testing.T) {
 	for _, preset := range []string{"grbl", "ender3"} {
 		rig := rigtest.Preset(preset)
-		_, want, _ := strings.Cut(gcodeOf(t, rig, puzzle.Classic(1)), "\n")
+		_, want, _ := strings.Cut(strings.TrimPrefix(gcodeOf(t, rig, puzzle.Classic(1)), "$H\n"), "\n")
 		rig.Name = "Hà Nội?!~ (a) [b] *9 % @pause " + strings.Repeat("long ", 100)
-		first, rest, _ := strings.Cut(gcodeOf(t, rig, puzzle.Classic(1)), "\n")
+		first, rest, _ := strings.Cut(strings.TrimPrefix(gcodeOf(t, rig, puzzle.Classic(1)), "$H\n"), "\n")
 		if rest != want || !regexp.MustCompile(`^; [\w ]{20,76}$`).MatchString(first) {
 			t.Errorf("%s: the first line is %q, and the rest is the same: %t", preset, first, rest == want)
 		}

@@ -24,6 +24,10 @@ type Firmware struct {
 	Switch func(output configs.Output, on bool) (line string, lag time.Duration, err error)
 	// Home writes what the file assumes, and the lines that take the machine to its home.
 	Home func(f *File, home driver.Joints)
+	// Unlock, if set, is the first line, for a board that refuses even a comment until then.
+	Unlock string
+	// Line, if set, writes each chord in turn, in the writer's place.
+	Line func(dialect.Chord) string
 	// Arrive waits for the moves to end, and End ends the program.
 	Arrive, End string
 	// DwellMS is the unit of G4's P, in milliseconds.
@@ -43,6 +47,9 @@ type File struct {
 
 // New checks that the firmware can switch the tool of a gantry, and writes nothing yet.
 func New(out io.Writer, rig *configs.Rig, firmware Firmware) (*File, error) {
+	if firmware.Line == nil {
+		firmware.Line = firmware.Writer.Line
+	}
 	f := &File{out: out, rig: rig, firmware: firmware}
 	if d := rig.Driver; d != nil {
 		if d.Claw != nil {
@@ -61,6 +68,9 @@ func New(out io.Writer, rig *configs.Rig, firmware Firmware) (*File, error) {
 // Home writes the header, and the lines that take the machine to home, where
 // the first stroke starts.
 func (f *File) Home(home driver.Joints) error {
+	if f.firmware.Unlock != "" {
+		f.Lines(f.firmware.Unlock)
+	}
 	f.Comments("Tower of Hanoi on " + f.rig.Name)
 	f.firmware.Home(f, home)
 	return f.err
@@ -76,7 +86,7 @@ func (f *File) Comment(text string) error {
 // Move writes a stroke.
 func (f *File) Move(stroke driver.Stroke) error {
 	for _, chord := range f.firmware.Writer.Chords(stroke) {
-		f.Lines(f.firmware.Writer.Line(chord))
+		f.Lines(f.firmware.Line(chord))
 	}
 	return f.err
 }

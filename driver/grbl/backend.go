@@ -2,6 +2,7 @@ package grbl
 
 import (
 	"fmt"
+	"math"
 
 	"hanoibot/configs"
 	"hanoibot/driver"
@@ -49,23 +50,42 @@ func firmware(rig *configs.Rig) gcode.Firmware {
 	plain := gcode.Plain(rig)
 	writer := plain.Writer
 	plain.Switch = switchLine
-	plain.Home = func(f *gcode.File, home driver.Joints) {
-		if marked(rig.Driver) {
+	// No G92 gives the board the rig's frame, since grblHAL would keep it for the next job.
+	if marked(rig.Driver) {
+		var at driver.Joints
+		plain.Home = func(f *gcode.File, home driver.Joints) {
 			f.Assume("- that the tool has been put at " + writer.Words(home) + " by hand")
-			f.Lines(gcode.Modes)
-		} else {
-			f.Assume("- homing on, with z going up", "- that machine zero is the upper end of the travel on each axis")
-			f.Lines("$H", gcode.Modes)
-			// Homing ends at the board's pull-off, which a file cannot read. Machine
-			// coordinates count from the switches, whatever that is.
-			var fromZero driver.Joints
-			for j, joint := range writer.Joints {
-				fromZero[j] = home[j] - joint.Max
-			}
-			f.Creep("G53 G1 ", fromZero)
+			f.Lines("G21 G91 G94")
+			f.ToolOff()
+			at = home
 		}
+		plain.Line = func(chord dialect.Chord) string {
+			// Each step is between places as they are written, so that no rounding adds up.
+			from := at
+			for j, mm := range chord.To {
+				at[j] = math.Round(mm*1000) / 1000
+			}
+			chord.To = at
+			return chordLine(writer, chord, from, true)
+		}
+		return plain
+	}
+	// Homing ends at the board's pull-off, which a file cannot read. Machine
+	// coordinates count from the switches, whatever that is.
+	var zero driver.Joints
+	for j, joint := range writer.Joints {
+		zero[j] = joint.Max
+	}
+	plain.Unlock = "$H"
+	plain.Line = func(chord dialect.Chord) string { return chordLine(writer, chord, zero, false) }
+	plain.Home = func(f *gcode.File, home driver.Joints) {
+		f.Assume("- homing on, with z going up", "- that machine zero is the upper end of the travel on each axis")
+		f.Lines(gcode.Modes)
+		for j := range zero {
+			home[j] -= zero[j]
+		}
+		f.Creep("G53 G1 ", home)
 		f.ToolOff()
-		f.Lines("G92 " + writer.Words(home))
 	}
 	return plain
 }

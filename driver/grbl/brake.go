@@ -34,7 +34,7 @@ func (m *Motion) brake() error {
 		return m.fail(err)
 	}
 	if !m.report.is("Hold") && !m.report.is("Idle") {
-		return m.fail(stateError(m.report))
+		return m.fail(m.stateError())
 	}
 	m.at = m.reported()
 	if !m.stream.slowed && m.overran(m.brakingPath()) {

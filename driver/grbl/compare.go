@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hanoibot/configs"
@@ -134,8 +135,11 @@ func (c *comparison) compareAxes() {
 }
 
 var (
-	startUpSwitches = regexp.MustCompile(`M0*[3478]([^0-9]|$)|G0*(28|30)([^0-9.]|$)`)
-	startUpOffsets  = regexp.MustCompile(`G(10|92|43\.1)([^0-9]|$)`)
+	startUpSwitches = regexp.MustCompile(`M0*([34678]|6[2-8])([^0-9]|$)|G0*(28|30)([^0-9.]|$)`)
+	// FluidNC's macros can also home, jog, run a file, free the motors, and override feeds and outputs.
+	actingCommands = regexp.MustCompile(`^\$(H[XYZABC]*$|H=|HOME|J=|JOG|(SD|LOCALFS)/RUN|MD|MOTORS?/DISABLE|SLP|SYSTEM/SLEEP)|^#(F[-+<>T]|MT)`)
+	comments       = regexp.MustCompile(`\([^)]*\)`)
+	startUpOffsets = regexp.MustCompile(`G(10|92|43\.1)([^0-9]|$)`)
 )
 
 func (c *comparison) compareModes() {
@@ -154,11 +158,60 @@ func (c *comparison) compareModes() {
 	if mm, stated := c.get(junction); stated && mm < 0.05 {
 		c.notices = append(c.notices, fmt.Sprintf("the board's $11=%s makes it brake in every bend; to go faster, %s", dialect.Number(mm), backend.HowToSend([]string{"$11=0.1"})))
 	}
+	// Moving the machine by hand needs its motors off. Other runs only say that they stay on.
+	if on, stated := c.get(sleepEnabled); stated && on == 0 && (marked(d) || c.motion.purpose == backend.ToExamine) {
+		c.refuse(sleepEnabled, 1, "$62=0 forbids $SLP, so its motors cannot be switched off; set $62=1")
+	}
 	for _, line := range c.startUp {
-		name, code, _ := strings.Cut(strings.ToUpper(strings.ReplaceAll(line, " ", "")), "=")
-		if startUpSwitches.MatchString(code) || strings.ContainsAny(code, "XYZ") && !startUpOffsets.MatchString(code) {
+		name, code, _ := strings.Cut(line, "=")
+		if macro, isMacro := strings.CutPrefix(name, "$"+macrosPath); !acts(code) {
+			continue
+		} else if isMacro {
+			c.refuseWith(nil, "macro %s, %.80q, moves the machine or switches an output unasked; clear it under macros: in its YAML file", macro, code)
+		} else {
 			c.refuseWith([]string{name + "="}, "start-up line %.80s moves the machine or switches an output after every reset and homing; clear it with %.4s=", line, name)
 		}
+	}
+	if c.unstatedMacros != nil {
+		c.notices = append(c.notices, fmt.Sprintf("the board does not state its macros %s, so check by hand that none moves the machine or switches an output",
+			strings.Join(c.unstatedMacros, ", ")))
+	}
+}
+
+// acts reports whether a start-up line or a macro moves or switches anything. FluidNC
+// joins its commands with an ampersand, and grblHAL with a bar.
+func acts(code string) bool {
+	code = comments.ReplaceAllString(strings.ToUpper(strings.ReplaceAll(code, " ", "")), "")
+	return slices.ContainsFunc(strings.FieldsFunc(code, func(r rune) bool { return r == '&' || r == '|' }), func(command string) bool {
+		if command[0] == '$' || command[0] == '#' {
+			return actingCommands.MatchString(command)
+		}
+		return startUpSwitches.MatchString(command) || strings.ContainsAny(command, "XYZ") && !startUpOffsets.MatchString(command)
+	})
+}
+
+// comparePhases holds the order in which grblHAL homes its axes against the rig's: z, and then the others.
+func (c *comparison) comparePhases() {
+	const z = 4
+	wanted, homed := 0, 0
+	for _, joint := range axes(c.rig) {
+		wanted |= 1 << dialect.Axis(joint)
+	}
+	right := map[int]int{firstPhase: z, firstPhase + 1: wanted &^ z}
+	var wrong, lines []string
+	for number := firstPhase; number <= lastPhase; number++ {
+		mask, stated := c.get(number)
+		if homed |= int(mask); stated && int(mask) != right[number] {
+			wrong, lines = append(wrong, fmt.Sprintf("$%d=%g", number, mask)), append(lines, fmt.Sprintf("$%d=%d", number, right[number]))
+		}
+	}
+	first, hasFirst := c.get(firstPhase)
+	switch set := strings.Join(lines, " and "); {
+	case lines == nil:
+	case homed&^wanted != 0:
+		c.refuseWith(lines, "%s homes an axis that the rig does not have, such as y, and would search for its switch; set %s", strings.Join(wrong, " with "), set)
+	case hasFirst && (homed != wanted || first != z):
+		c.refuseWith(lines, "%s does not home z first and then every other axis; set %s", strings.Join(wrong, " with "), set)
 	}
 }
 
@@ -167,6 +220,13 @@ func (c *comparison) compareHoming() {
 	if flags, stated := c.get(homing); stated && int(flags)&1 == 0 {
 		c.refuse(homing, flags+1, "$22=%v turns homing off; set $22=%v, or driver.marked = true for a machine without switches", flags, flags+1)
 		return
+	}
+	c.comparePhases()
+	const homingLock, resetLiftsLock = 4, 64
+	flags, _ := c.get(homing)
+	if vent := c.rig.Driver.Vent; int(flags)&(homingLock|resetLiftsLock) == homingLock &&
+		(c.motion.purpose == backend.ToExamine || vent != nil && (vent.Kind == coolant || vent.Kind == spindle)) {
+		c.refuse(homing, flags-homingLock, "$22=%v allows no move and no output before homing, so no motor can be tried and no cup vented; set $22=%v", flags, flags-homingLock)
 	}
 	slowest := driver.Joint{SpeedPerS: math.Inf(1)}
 	for _, joint := range axes(c.rig) {

@@ -107,6 +107,8 @@ func TestNothingRunsBehindARefusedLine(t *testing.T) {
 			var lines []string
 			b.Hardware.Line.Tamper = func(c byte, toDevice bool) (byte, bool) {
 				switch {
+				case toDevice && c == 'G' && len(lines) > 0 && lines[len(lines)-1] == "G53":
+					lines[len(lines)-1] = "G"
 				case toDevice && c == 'G':
 					lines = append(lines, "G")
 				case toDevice && c > ' ' && c != '?' && c != '!' && len(lines) > 0:
@@ -142,7 +144,7 @@ func target(t *testing.T, line string) (at driver.Joints) {
 	if _, err := fmt.Sscanf(line, "G1X%fZ%f", &at[0], &at[1]); err != nil {
 		t.Fatal(line, err)
 	}
-	return at
+	return driver.Joints{at[0] + 260, at[1] + 100} // Machine zero is at the switches.
 }
 
 func TestDamagedBytes(t *testing.T) {
@@ -155,12 +157,12 @@ func TestDamagedBytes(t *testing.T) {
 	}{
 		{"a lost end of line", true, "\n", 0, "left a line unanswered"},
 		{"a lost ok", false, "ok", 0, "left a line unanswered"},
-		{"a wrong digit in the last move", true, "X215 Z6", '9', "GRBL stopped at X215 Z9"},
-		{"a byte that turns into a feed hold", true, "G1 X215 ", '!', "feed hold"},
+		{"a wrong digit in the last move", true, "X-45 Z-94", '1', "GRBL stopped at X215 Z9"},
+		{"a byte that turns into a feed hold", true, "G1 X-45 ", '!', "feed hold"},
 		{"a wrong digit in the report of arrival", false, "<Idle|MPos:-4", '9', ""},
 		{"a lost request for a report", true, "?", 0, ""},
 		// Nothing can tell this line from a good one, and the next puts it right.
-		{"a wrong digit on the way", true, " Z88", '9', ""},
+		{"a wrong digit on the way", true, " Z-11", '0', ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			b := newBench(t)

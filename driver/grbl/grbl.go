@@ -58,8 +58,12 @@ type Motion struct {
 	certainty driver.Certainty
 	// origin is where the board's reports count from, in the rig's frame.
 	origin driver.Joints
+	// inWork says that they are in work coordinates, and so the moves are too.
+	inWork bool
 	stream stream
 
+	// inUse says that something has been homed or gripped, so that a restart is now a fault.
+	inUse bool
 	// needsReset says that the board holds a stopped stroke, or has had a fault.
 	needsReset bool
 	// locked says that it takes no G-code until it is homed or unlocked.
@@ -78,26 +82,11 @@ func open(ctx context.Context, s *backend.Session, lines *link.Lines) (backend.B
 	return m, m.connect(ctx)
 }
 
-func (m *Motion) connect(ctx context.Context) error {
-	if err := m.greet(ctx); err != nil {
-		return err
-	}
-	if m.report.moving() && !m.report.is("Home") {
-		// Another sender left it running. If it will not brake, the reset stops it.
-		_ = m.hold(m.brakeLimit())
-	}
-	if err := m.restart(); err != nil {
-		return err
-	}
-	if m.report.moving() {
-		// Only a start-up line can have done that, and settings are listed only at rest.
-		return errors.Join(errors.New("the board moves after a reset, by a start-up line; clear those with $N0= and $N1="), m.hold(m.brakeLimit()))
-	}
-	return m.readSettings()
-}
-
 // CheckSettings refuses a board that does not suit the rig. Its outputs work either way.
 func (m *Motion) CheckSettings() error {
+	if m.settings.refusal != nil {
+		return m.settings.refusal
+	}
 	c := m.compare()
 	if len(c.faults) > 0 {
 		return errors.Join(c.faults...)
@@ -123,6 +112,7 @@ func (m *Motion) restart() error {
 // fail gives up the position and brakes, so that no queued line runs. Unlike a
 // reset, that keeps hold of the disc.
 func (m *Motion) fail(cause error) error {
+	cause = m.blameLimit(cause)
 	m.certainty, m.needsReset = driver.Unknown, true
 	switch {
 	case errors.Is(cause, errSilent) || errors.Is(cause, link.ErrGone):
@@ -165,6 +155,8 @@ func (m *Motion) unlock() error {
 	return err
 }
 
+var errMotorsOn = errors.New("the motors stay on until the board's supply is switched off")
+
 // sleep switches the pins and the motors off, until a reset.
 func (m *Motion) sleep() error {
 	m.certainty, m.needsReset = driver.Unknown, true
@@ -172,11 +164,13 @@ func (m *Motion) sleep() error {
 	if errors.Is(err, errRefused) {
 		_, err = m.command("$SLP") // The line may have been garbled.
 	}
-	if errors.Is(err, errRefused) {
-		m.host.Notice("the board does not take $SLP, so its motors stay on until its supply is switched off")
-		return nil
+	if !errors.Is(err, errRefused) {
+		return err
 	}
-	return err
+	if enabled, stated := m.settings.get(sleepEnabled); stated && enabled == 0 {
+		return fmt.Errorf("%w, since its $62=0 forbids $SLP; %s, or let hanoi doctor do it", errMotorsOn, backend.HowToSend([]string{"$62=1"}))
+	}
+	return fmt.Errorf("%w: %w", errMotorsOn, err)
 }
 
 // Close switches the pins and the motors off, and closes the port.
@@ -186,10 +180,17 @@ func (m *Motion) Close() error {
 		m.host.Notice("the board does not answer, so its motors may still be on; switch its supply off")
 		return m.lines.Close()
 	}
-	// The reset also covers an alarm that has come since the last command, and ends the frame.
-	err := m.restart()
-	if err == nil {
-		err = m.sleep()
+	// The reset also covers an alarm that has come since the last command.
+	err := m.patiently(context.Background(), func() error {
+		if err := m.restart(); err != nil {
+			return err
+		}
+		return m.sleep()
+	})
+	// That spoils no run, but release has then not done what it is for.
+	if errors.Is(err, errMotorsOn) && m.purpose != backend.ToRelease {
+		m.host.Notice(err.Error())
+		err = nil
 	}
 	if err != nil {
 		err = fmt.Errorf("switching the motors off: %w", err)

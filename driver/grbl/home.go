@@ -15,21 +15,23 @@ import (
 
 // Home implements [driver.Motion].
 func (m *Motion) Home(ctx context.Context) error {
-	// An alarm or a reset since the last command is what homing cures.
-	if err := m.wake(); err != nil {
-		return err
-	}
-	var err error
-	switch {
-	case m.caps.HomesAlone:
-		err = m.guard(func() error { return m.findSwitches(ctx) })
-	case m.certainty == driver.Unknown:
-		err = m.askForMark(ctx)
-	}
+	err := m.patiently(ctx, func() error {
+		// An alarm or a reset since the last command is what homing cures.
+		switch err := m.wake(); {
+		case err != nil:
+			return err
+		case m.caps.HomesAlone:
+			return m.guard(func() error { return m.findSwitches(ctx) })
+		case m.certainty == driver.Unknown:
+			return m.askForMark(ctx)
+		}
+		return nil
+	})
 	m.certainty = driver.Unknown
 	if err != nil {
 		return err
 	}
+	m.inUse = true
 	lift := len(m.caps.Joints) - 1
 	raised := m.at
 	raised[lift] = m.caps.Home[lift]
@@ -82,11 +84,13 @@ func (m *Motion) runHomingCycle(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return driver.ErrStopped
 	}
+	m.certainty = driver.Unknown
 	if err := m.send("$H"); err != nil {
 		return m.fail(err)
 	}
-	// GRBL answers no question while it homes, and heeds no feed hold.
-	for end := m.clock.Now() + m.homingLimit(); len(m.unanswered) > 0; {
+	// GRBL answers no question while it homes, and heeds no feed hold. An ok may
+	// be a stray one, so only a report after it shows that homing has ended.
+	for end, reports, atRest := m.clock.Now()+m.homingLimit(), m.reports, 0; ; {
 		if ctx.Err() != nil {
 			if err := m.restart(); err != nil {
 				return err
@@ -96,13 +100,27 @@ func (m *Motion) runHomingCycle(ctx context.Context) error {
 		if m.clock.Now() > end {
 			return errors.Join(errors.New("GRBL has not finished homing in the time that its settings allow; check its cable and its switches"), m.restart())
 		}
-		if _, err := m.listen(); errors.Is(err, errStillPressed) {
+		answered := len(m.unanswered) == 0
+		_, err := m.listen()
+		switch since := m.lines.Listened() - m.askedAt; {
+		case errors.Is(err, errStillPressed):
 			return err
-		} else if err != nil {
+		case err != nil:
+		case m.reports > reports:
+			if reports = m.reports; m.report.moving() {
+				atRest = 0
+			} else if answered {
+				return nil
+			} else if atRest++; atRest > 2 && m.aside != "" {
+				err = m.unansweredError()
+			}
+		case len(m.unanswered) == 0 && (!answered || since > heartbeat), m.aside != "" && since > patience:
+			err = m.ask()
+		}
+		if err != nil {
 			return m.fail(err)
 		}
 	}
-	return nil
 }
 
 // homingLimit is more than the board needs to search every axis in turn and give up.
@@ -142,20 +160,17 @@ func (m *Motion) askForMark(ctx context.Context) error {
 	return m.setFrame(m.caps.Home)
 }
 
-// setFrame tells the board where it stands in the rig's frame. G92 does that on
-// top of any work offset, and unlike G10 leaves the EEPROM alone.
+// setFrame works out where the board's coordinates lie in the rig's frame, from where it stands in that.
 func (m *Motion) setFrame(at driver.Joints) error {
-	for _, line := range []string{gcode.Modes, "G92 " + m.writer.Words(at)} {
-		if _, err := m.command(line); err != nil {
-			return m.fail(err)
-		}
+	if _, err := m.command(gcode.Modes); err != nil {
+		return m.fail(err)
 	}
 	// Every later check rests on this report, so it has to come twice alike.
 	var before report
 	for range 5 {
 		r, err := m.status()
 		if err == nil && !r.is("Idle") {
-			err = stateError(r)
+			err = m.stateError()
 		}
 		if err != nil {
 			return m.fail(err)
@@ -164,11 +179,9 @@ func (m *Motion) setFrame(at driver.Joints) error {
 			before = r
 			continue
 		}
-		m.at, m.origin = at, driver.Joints{}
-		if !r.work {
-			for j, machineMM := range m.reported() {
-				m.origin[j] = at[j] - machineMM
-			}
+		m.at, m.origin, m.inWork = at, driver.Joints{}, r.work
+		for j, boardMM := range m.reported() {
+			m.origin[j] = at[j] - boardMM
 		}
 		return nil
 	}
@@ -177,7 +190,7 @@ func (m *Motion) setFrame(at driver.Joints) error {
 
 // Free switches the motors off, so that the machine can be moved by hand.
 func (m *Motion) Free(ctx context.Context) error {
-	if err := m.sleep(); err != nil {
+	if err := m.patiently(ctx, m.sleep); err != nil {
 		return m.fail(err)
 	}
 	// With $1=255, GRBL lets go of the motors 255 ms after its answer.

@@ -17,7 +17,10 @@ func openOutput(_ context.Context, s *backend.Session, output configs.Output) (t
 	if !ok {
 		return nil, backend.ErrNoBoard
 	}
-	return tool.OutputFunc(func(_ context.Context, on bool) error { return m.switchPin(output, on) }), nil
+	return tool.OutputFunc(func(ctx context.Context, on bool) error {
+		m.inUse = m.inUse || on && output == s.Rig.Driver.Grip
+		return m.patiently(ctx, func() error { return m.switchPin(output, on) })
+	}), nil
 }
 
 func switchLine(output configs.Output, on bool) (line string, lag time.Duration, err error) {

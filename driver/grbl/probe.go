@@ -102,19 +102,19 @@ func (m *Motion) Configure(_ context.Context, lines []string) error {
 
 // Tripped reads each joint's homing switch. After [Motion.Free] the board is
 // locked, and so a switch raises no alarm.
-func (m *Motion) Tripped(context.Context) ([]bool, error) {
-	if err := m.wake(); err != nil {
-		return nil, err
-	}
-	if _, err := m.status(); err != nil {
+func (m *Motion) Tripped(ctx context.Context) ([]bool, error) {
+	err := m.patiently(ctx, func() (err error) {
+		if err = m.wake(); err == nil {
+			_, err = m.status()
+		}
+		return err
+	})
+	if err != nil {
 		return nil, m.fail(err)
 	}
-	// The field is there only while some pin is active.
-	_, pins, _ := strings.Cut(m.reportLine, "|Pn:")
-	pins, _, _ = strings.Cut(pins, "|")
 	var tripped []bool
 	for _, joint := range m.caps.Joints {
-		tripped = append(tripped, strings.Contains(pins, dialect.Letter(joint)))
+		tripped = append(tripped, strings.Contains(m.pins(), dialect.Letter(joint)))
 	}
 	return tripped, nil
 }
@@ -152,7 +152,7 @@ func (m *Motion) jog(ctx context.Context, joint int, distanceMM, speedMMPerS flo
 				return nil
 			}
 		case !m.report.moving():
-			err = stateError(m.report)
+			err = m.stateError()
 		case spent > 2*takes+5*time.Second:
 			err = errors.New("GRBL does not finish a short jog; check its speeds and accelerations")
 		}

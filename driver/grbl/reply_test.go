@@ -30,11 +30,11 @@ func TestParseReport(t *testing.T) {
 // One flipped bit makes G1 into G3, or X into another word, so any refusal of a line's content may be the cable's.
 func TestEveryRefusalOfGCodeIsExplained(t *testing.T) {
 	for code := 20; code <= 38; code++ {
-		if text := refusalError("G1 X1", strconv.Itoa(code)).Error(); strings.Contains(text, "manual") || !strings.Contains(text, "cable") {
+		if text := new(session).refusalError("G1 X1", strconv.Itoa(code)).Error(); strings.Contains(text, "manual") || !strings.Contains(text, "cable") {
 			t.Error(text)
 		}
 	}
-	if text := refusalError("G1 X1", "79").Error(); !strings.Contains(text, "manual") || !strings.Contains(text, "cable") {
+	if text := new(session).refusalError("G1 X1", "250").Error(); !strings.Contains(text, "manual") || strings.Contains(text, "cable") {
 		t.Error(text)
 	}
 }

@@ -1,9 +1,8 @@
 package grbl
 
 import (
-	"context"
 	"errors"
-	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -39,6 +38,10 @@ type session struct {
 
 	// unanswered holds the lines sent, oldest first.
 	unanswered []string
+	// aside is an error that came while the oldest was unanswered, and that no line of ours can draw.
+	aside string
+	// alarm is the code of the last alarm since the latest reset.
+	alarm string
 	// report is the latest of so many reports, and reportLine its text.
 	report     report
 	reportLine string
@@ -78,26 +81,48 @@ func (s *session) listen() (string, error) {
 	if line == "" {
 		return "", err
 	}
+	return line, s.take(line)
+}
+
+func (s *session) take(line string) error {
 	s.firmware = max(s.firmware, firmwareNamedIn(line))
 	if r, ok := parseReport(line); ok {
 		s.report, s.reportLine, s.reports, s.owed = r, line, s.reports+1, false
-		return line, nil
+		return nil
 	}
 	if code, ok := strings.CutPrefix(line, "ALARM:"); ok {
-		return line, alarmError(code)
+		s.alarm = code
+		return s.alarmError(code)
 	}
 	if isBanner(line) {
-		return line, errReset
+		return errReset
 	}
 	code, refused := strings.CutPrefix(line, "error:")
-	if (refused || line == "ok") && len(s.unanswered) > 0 {
-		sent := s.unanswered[0]
-		s.unanswered = s.unanswered[1:]
-		if refused {
-			return line, refusalError(sent, code)
-		}
+	if !refused && line != "ok" || len(s.unanswered) == 0 {
+		return nil
 	}
-	return line, nil
+	// A board reports trouble with its own memory, card or radio whenever it meets that.
+	if number, _ := strconv.Atoi(code); number == 7 || number >= 60 && number <= 70 {
+		s.aside = code
+		return nil
+	}
+	sent := s.unanswered[0]
+	s.unanswered, s.aside = s.unanswered[1:], ""
+	if refused {
+		return s.refusalError(sent, code)
+	}
+	return nil
+}
+
+// unansweredError explains a line that a board at rest has not answered.
+func (s *session) unansweredError() error {
+	switch {
+	case s.report.is("Hold") || s.report.is("Door"):
+		return s.stateError()
+	case s.aside != "" && len(s.unanswered) > 0:
+		return s.refusalError(s.unanswered[0], s.aside)
+	}
+	return errLost
 }
 
 // watch listens, asks for a report at the given interval, and fails if none comes.
@@ -117,12 +142,7 @@ func (s *session) watch(interval time.Duration) (string, error) {
 func (s *session) catchUp() error {
 	// An unanswered question from before a pause says nothing about the board now.
 	s.owed, s.askedAt = false, s.lines.Listened()
-	for end := s.clock.Now() + patience; s.clock.Now() < end; {
-		if line, err := s.listen(); line == "" || err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.lines.Drain(s.take)
 }
 
 // command sends a line to a board at rest, and returns what it says up to its ok.
@@ -140,9 +160,7 @@ func (s *session) command(line string) ([]string, error) {
 		case text != "" && text[0] != '<' && len(said) < mostLines:
 			said, heard = append(said, text), now
 		case err == nil && now-heard > patience+2*heartbeat:
-			if err = errLost; s.report.is("Hold") || s.report.is("Door") {
-				err = stateError(s.report)
-			}
+			err = s.unansweredError()
 		}
 	}
 	return said, err
@@ -189,12 +207,8 @@ func (s *session) hold(limit time.Duration) error {
 // modes and overrides. In motion it also stops the steps dead.
 func (s *session) reset() error {
 	// An alarm or a banner from before must not be taken for the answer.
-	for range 1000 {
-		if line, _ := s.lines.Next(); line == "" {
-			break
-		}
-	}
-	s.unanswered = nil
+	_ = s.lines.Drain(func(string) error { return nil }) // A link that has failed fails the next write too.
+	s.unanswered, s.aside, s.alarm = nil, "", ""
 	if err := s.lines.Print(softReset); err != nil {
 		return err
 	}
@@ -209,61 +223,21 @@ func (s *session) reset() error {
 			return err
 		}
 		if isBanner(line) {
+			s.firmware = max(s.firmware, firmwareNamedIn(line))
 			break
 		}
 	}
 	s.owed = false
 	_, err := s.status()
-	if errors.Is(err, errReset) {
-		// The first banner was from a reset of the board's own.
-		_, err = s.status()
+	// The first banner may have been from a reset of the board's own. After the last, grblHAL
+	// and FluidNC raise an alarm to say why they are locked, which leaves the report to go by.
+	for range 3 {
+		if errors.Is(err, errReset) || errors.Is(err, errAlarm) {
+			_, err = s.status()
+		}
 	}
 	if err == nil && !s.report.is("Idle") && !s.report.is("Alarm") && !s.report.moving() {
-		return stateError(s.report)
+		return s.stateError()
 	}
 	return err
-}
-
-// greet waits for a first status report. Opening the port restarts some boards
-// and not others, so a banner may or may not come first.
-func (s *session) greet(ctx context.Context) error {
-	const (
-		interval = 250 * time.Millisecond
-		// After a limit alarm, and while it homes, GRBL answers nothing but a reset.
-		resetAfter = 2 * time.Second
-		limit      = 6 * time.Second
-	)
-	start, wasReset := s.clock.Now(), false
-	for next := start; s.clock.Now() < start+limit; {
-		if ctx.Err() != nil {
-			return driver.ErrStopped
-		}
-		if now := s.clock.Now(); now >= next {
-			probe := askStatus
-			switch {
-			case wasReset:
-				// Marlin answers only whole lines. Before the reset, this could
-				// have completed half a move that another sender left behind.
-				probe += "\n"
-			case now-start >= resetAfter:
-				probe, wasReset = softReset, true
-			}
-			next = now + interval
-			if err := s.lines.Print(probe); err != nil {
-				return err
-			}
-		}
-		line, err := s.listen()
-		switch {
-		case errors.Is(err, link.ErrGone):
-			return err
-		case s.reports > 0:
-			return nil
-		case isMarlin(line):
-			return fmt.Errorf("the firmware on %s is Marlin, not GRBL; start from the preset ender3, whose driver.kind is marlin", s.lines.Name)
-		case strings.HasPrefix(line, "Grbl 0.") || strings.HasPrefix(line, "<") && strings.Contains(line, ",MPos:"):
-			return fmt.Errorf("the firmware on %s is a GRBL from before 1.1; flash GRBL 1.1", s.lines.Name)
-		}
-	}
-	return s.lines.Stranger("GRBL")
 }

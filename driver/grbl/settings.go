@@ -23,6 +23,9 @@ const (
 	homingSeek   = 25
 	pullOff      = 27
 	laserMode    = 32
+	firstPhase   = 44 // grblHAL's, like the next two
+	lastPhase    = 49
+	sleepEnabled = 62
 	stepsPerMM   = 100
 	maxRate      = 110
 	acceleration = 120
@@ -31,8 +34,11 @@ const (
 
 // settings is what a board says of itself, by the name after the dollar sign.
 type settings struct {
-	values  map[string]float64
-	startUp []string
+	values map[string]float64
+	// startUp holds the start-up lines and macros that are not empty, and unstatedMacros names those that FluidNC kept back.
+	startUp, unstatedMacros []string
+	// refusal is the board's answer, if it would not list them.
+	refusal error
 }
 
 // take notes a line such as "$110=500.000" or "$N0=G54", and ignores any other.
@@ -41,12 +47,14 @@ func (s *settings) take(line string) {
 	if name, isSetting := strings.CutPrefix(name, "$"); found && isSetting {
 		// Some boards put a description after the value.
 		word, _, _ := strings.Cut(text, " ")
-		if value, ok := parseNumber(word); ok {
+		if strings.HasPrefix(name, "N") || strings.HasPrefix(name, macrosPath) {
+			if s.values[name] = 0; text != "" {
+				s.startUp = append(s.startUp, line)
+			}
+		} else if value, ok := parseNumber(word); ok {
 			s.values[name] = value
 		} else if word == "true" || word == "false" {
 			s.values[name] = map[string]float64{"true": 1}[word]
-		} else if strings.HasPrefix(name, "N") && text != "" {
-			s.startUp = append(s.startUp, line)
 		}
 	}
 }
@@ -74,7 +82,10 @@ func directionPath(axis int) string {
 	return fmt.Sprintf("/axes/%c/homing/positive_direction", 'x'+axis)
 }
 
-const idleDelayPath = "/stepping/idle_ms"
+const idleDelayPath, macrosPath = "/stepping/idle_ms", "/macros/"
+
+// macros are the lines that FluidNC runs of its own accord. It has no $N.
+var macros = []string{"startup_line0", "startup_line1", "after_homing", "after_reset", "after_unlock"}
 
 // brakeTime is the longest that the joints take to stop, at the board's own accelerations.
 func (s *settings) brakeTime(joints []driver.Joint) time.Duration {
@@ -112,8 +123,20 @@ func (m *Motion) readSettings() error {
 	read := func(queries ...string) error {
 		for _, query := range queries {
 			said, err := m.command("$" + query)
+			if err == nil {
+				// If that ok was a stray one, the true answer comes before a report does.
+				seen := m.reports
+				for err = m.ask(); err == nil && m.reports == seen; {
+					var line string
+					line, err = m.watch(heartbeat)
+					m.settings.take(line)
+				}
+			}
 			if err != nil && !errors.Is(err, errRefused) {
 				return err
+			}
+			if query == "$" {
+				m.settings.refusal = err
 			}
 			for _, line := range said {
 				m.settings.take(line)
@@ -128,6 +151,16 @@ func (m *Motion) readSettings() error {
 	if !m.settings.complete() {
 		if err := read("$"); err != nil {
 			return err
+		}
+	}
+	if _, listed := m.settings.values["N0"]; !listed && m.firmware != grblHAL || m.firmware == fluidNC {
+		for _, name := range macros {
+			if err := read(macrosPath + name); err != nil {
+				return err
+			}
+			if _, stated := m.settings.values[macrosPath+name]; !stated {
+				m.settings.unstatedMacros = append(m.settings.unstatedMacros, name)
+			}
 		}
 	}
 	if _, listed := m.settings.get(pullOff); listed {

@@ -40,10 +40,15 @@ type stream struct {
 
 // Move implements [driver.Motion].
 func (m *Motion) Move(ctx context.Context, stroke driver.Stroke) error {
-	m.stream = stream{chords: m.writer.Chords(stroke), start: stroke[0].Joints, end: stroke.End(), duration: stroke.Duration()}
-	if err := m.catchUp(); err != nil {
+	reports := m.reports
+	err := m.catchUp()
+	if err == nil && m.reports > reports && !m.report.is("Idle") && !m.report.moving() {
+		err = m.stateError() // Some boards report a change of state unasked.
+	}
+	if err != nil {
 		return m.fail(err)
 	}
+	m.stream = stream{chords: m.writer.Chords(stroke), start: stroke[0].Joints, end: stroke.End(), duration: stroke.Duration()}
 	return m.play(ctx)
 }
 
@@ -107,9 +112,9 @@ func (m *Motion) follow(ctx context.Context) error {
 		case r.is("Hold") && now-start < heartbeat:
 			// A resume takes effect after a report that was asked for with it.
 		case !r.is("Idle"):
-			return stateError(r)
+			return m.stateError()
 		case !done && now > max(s.busyUntil, lastAnswer)+patience:
-			return errLost
+			return m.unansweredError()
 		case done && m.writer.Agree(m.reported(), s.end):
 			return nil
 		case done && m.stranded():
@@ -129,7 +134,7 @@ func (m *Motion) feed() error {
 	for s := &m.stream; s.sent <= len(s.chords) && m.wireFreeAt-m.clock.Now() <= longestQueue && m.mayRunAhead(); s.sent++ {
 		line := arrive
 		if s.sent < len(s.chords) {
-			line = m.writer.Line(s.chords[s.sent])
+			line = chordLine(m.writer, s.chords[s.sent], m.origin, m.inWork)
 		}
 		if len(m.unanswered) > 0 && m.unansweredBytes()+len(line)+1 > windowBytes {
 			break
@@ -139,6 +144,18 @@ func (m *Motion) feed() error {
 		}
 	}
 	return nil
+}
+
+// chordLine writes a chord in the board's own machine or work coordinates, whose zero is at
+// origin in the rig's frame. G92 would save the sums, but grblHAL keeps it for the owner's next job.
+func chordLine(w dialect.Writer, chord dialect.Chord, origin driver.Joints, inWork bool) string {
+	for j := range origin {
+		chord.To[j] -= origin[j]
+	}
+	if inWork {
+		return w.Line(chord)
+	}
+	return "G53" + w.Line(chord)
 }
 
 // mayRunAhead reports whether the next line may follow lines that have no answer

@@ -100,6 +100,9 @@ func (l *Lines) cut() string {
 // Heard counts the bytes that have come, whether or not they have made a line.
 func (l *Lines) Heard() int { return l.heard }
 
+// Noisy reports whether much of what has come is not text, as at a wrong baud rate.
+func (l *Lines) Noisy() bool { return l.noise*5 > l.heard }
+
 // Pending reports whether the line that has not ended yet holds the text.
 func (l *Lines) Pending(text string) bool { return bytes.Contains(l.line, []byte(text)) }
 
@@ -109,7 +112,7 @@ func (l *Lines) Stranger(firmware string) error {
 	case l.heard == 0:
 		return fmt.Errorf("nothing answers on %s; check that driver.port is the %s board, that the board has power, "+
 			"and that its baud rate is driver.baud, which is %d", l.Name, firmware, l.Baud)
-	case l.last == "" || l.noise*5 > l.heard:
+	case l.last == "" || l.Noisy():
 		return fmt.Errorf("%s sends noise at %d baud, so the baud rate is likely wrong; "+
 			"set driver.baud to the firmware's, usually 115200 or 250000", l.Name, l.Baud)
 	}

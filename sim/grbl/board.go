@@ -72,6 +72,10 @@ type Board struct {
 	switches [axes]Switch
 	eeprom   eeprom
 	powered  bool
+	// These outlast a soft reset, and matter only to grblHAL.
+	homed     bool
+	lastAlarm alarm
+	inputs    string
 
 	uart    uart
 	program program
@@ -109,6 +113,7 @@ type volatile struct {
 func New(clock *sim.Clock, baud int, machine Machine) *Board {
 	b := &Board{Bootloader: time.Second, Batch: time.Millisecond, clock: clock, machine: machine}
 	b.eeprom.settings = defaultSettings()
+	b.eeprom.macros = map[string]string{"startup_line0": "", "startup_line1": "", "after_homing": "", "after_reset": "", "after_unlock": ""}
 	b.uart.line = wire.New(clock, baud, b)
 	b.uart.byteTime = 10 * time.Second / time.Duration(baud)
 	b.uart.blocked.start(clock, b.receiveHeld)

@@ -17,6 +17,7 @@ func (b *Board) PowerCycle() {
 func (b *Board) powerOn() {
 	b.haltSteps()
 	b.powered, b.position, b.volatile = true, [axes]int{}, volatile{}
+	b.homed, b.lastAlarm = false, 0
 	b.program.tasks, b.program.busyUntil, b.program.booted = nil, 0, false
 	b.pins.releasing = false
 	b.uart.held = nil
@@ -84,7 +85,11 @@ func (b *Board) restart() {
 
 func (b *Board) forget() {
 	b.haltSteps()
+	shift := b.gcode.shift
 	b.volatile = volatile{state: b.state, overrides: noOverrides}
+	if b.flavour == GrblHAL {
+		b.gcode.shift = shift
+	}
 	b.uart.received = nil
 	b.setSpindle(0)
 	b.setCoolant(false)
@@ -107,6 +112,9 @@ func (b *Board) machinePosition() (at point) {
 
 func (b *Board) greet() {
 	b.say("", b.traits().banner)
+	if b.greetLocked() {
+		return
+	}
 	if b.isSet(hardLimits) && b.tripped() != [axes]bool{} {
 		b.state = locked
 		b.tell("Check Limits")

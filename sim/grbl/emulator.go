@@ -51,6 +51,11 @@ func fit(h *hardware.Hardware) {
 	}
 	board.SetSetting(1, 255)  // The motors stay on.
 	board.SetSetting(11, 0.1) // junction deviation, in mm
+	// These count only if the board is made a grblHAL.
+	board.SetSetting(sleepEnabled, 1)
+	if rig.Machine.Y == nil {
+		board.SetSetting(firstPhase+1, 1)
+	}
 	if configs.Key[bool](rig.Driver.Own, "marked") {
 		for axis := range axes {
 			board.SetSwitch(axis, SwitchMissing)

@@ -109,7 +109,7 @@ func (b *Board) jog(c *command) status {
 		}
 	}
 	m := move{target: c.target(), feed: c.after.feed, fixedFeed: true, outputs: b.gcode.outputs}
-	if b.isSet(softLimits) && b.outOfTravel(m.target) {
+	if b.keepsSoftLimits() && b.outOfTravel(m.target) {
 		return errJogTooFar
 	}
 	b.do(b.queue(m), once(func() {

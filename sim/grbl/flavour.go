@@ -10,7 +10,7 @@ type Flavour int
 const (
 	// GRBL is GRBL 1.1h on an Arduino, which restarts when its port is opened.
 	GRBL Flavour = iota
-	// GrblHAL has larger buffers, and lists settings that GRBL lacks.
+	// GrblHAL has larger buffers and more settings, locks and inputs, and stores G92.
 	GrblHAL
 	// FluidNC lists some of its YAML file as numbered settings that cannot be
 	// written. $1, $11, $13 and $27 are not among them.
@@ -53,12 +53,6 @@ func (f Flavour) shows(number int) bool {
 	return true
 }
 
-// halExtras holds some of grblHAL's own settings, under the one that they follow.
-var halExtras = map[int][]string{
-	reportInches: {"$14=0", "$15=0", "$16=0", "$17=0", "$18=0", "$19=0"},
-	pullOff:      {"$28=0.100", "$29=0.0"},
-}
-
 func (b *Board) listSettings() {
 	list := func(s setting) {
 		b.say(fmt.Sprintf("$%d=%s", s.number, decimal(b.eeprom.settings[s.number], b.flavour.decimals(s))))
@@ -72,7 +66,7 @@ func (b *Board) listSettings() {
 			list(s)
 		}
 		if b.flavour == GrblHAL {
-			b.say(halExtras[s.number]...)
+			b.listHALSettings(s.number)
 		}
 	}
 	for _, s := range last {

@@ -14,13 +14,16 @@ const (
 	timePerPass = 2 * time.Millisecond
 )
 
-// home does Z, and then X and Y together. It serves no request until it has ended.
+// home serves no request until it has ended.
 func (b *Board) home() {
 	b.state = homing
-	tasks := append(b.homeAxes(Z), b.homeAxes(X, Y)...)
+	var tasks []task
+	for _, group := range b.phases() {
+		tasks = append(tasks, b.homeAxes(group...)...)
+	}
 	b.do(append(tasks, b.checkpoint, once(func() {
 		b.adoptPosition()
-		b.state = idle
+		b.state, b.homed, b.lastAlarm = idle, true, 0
 		b.goIdle()
 	}), once(b.runStartupLines))...)
 }

@@ -164,7 +164,7 @@ func (b *Board) replan() {
 // queue is a task that checks a move against the soft limits, waits for room, and plans it.
 func (b *Board) queue(m move) task {
 	return func() bool {
-		if b.isSet(softLimits) && b.outOfTravel(m.target) {
+		if b.keepsSoftLimits() && b.outOfTravel(m.target) {
 			b.raiseSoftLimit()
 			return true
 		}

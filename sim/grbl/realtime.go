@@ -117,7 +117,7 @@ func (b *Board) serve() bool {
 }
 
 func (b *Board) announceAlarm() {
-	b.state = locked
+	b.state, b.homed, b.lastAlarm = locked, false, b.alarm
 	b.say("ALARM:" + strconv.Itoa(int(b.alarm)))
 	b.spend(alarmSilence)
 	dismiss := once(func() { b.alarm = 0 })

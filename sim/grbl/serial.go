@@ -121,6 +121,7 @@ func (b *Board) readLine() {
 
 func (b *Board) takeLine() {
 	text, overflowed := string(b.line.text[:b.line.length]), b.line.overflowed
+	remark := b.line.inRemark
 	b.line = lineBuffer{unanswered: true}
 	b.compute(parsingTime(text))
 	var result status
@@ -128,6 +129,8 @@ func (b *Board) takeLine() {
 		switch {
 		case overflowed:
 			result = errLongLine
+		case text == "" && remark && b.flavour == GrblHAL && b.state == locked:
+			result = errLocked
 		case text == "":
 		case text[0] == '$':
 			result = b.executeSystem(text[1:])

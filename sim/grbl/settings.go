@@ -2,6 +2,7 @@ package grbl
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -66,7 +67,7 @@ var settingList = []setting{
 }
 
 func findSetting(number int) (setting, bool) {
-	for _, s := range settingList {
+	for _, s := range slices.Concat(settingList, halSettings) {
 		if s.number == number {
 			return s, true
 		}
@@ -77,7 +78,7 @@ func findSetting(number int) (setting, bool) {
 type settings [maxTravel + axes]float32
 
 func defaultSettings() (values settings) {
-	for _, s := range settingList {
+	for _, s := range slices.Concat(settingList, halSettings) {
 		values[s.number] = s.initial
 	}
 	return values
@@ -101,6 +102,7 @@ type eeprom struct {
 	places       [len(placeNames)]point
 	startupLines [2]string
 	buildInfo    string
+	macros       map[string]string
 	// blank is a chip that has never been written. The first boot fills it in,
 	// but leaves the start-up lines with bad checksums until they are read.
 	blank, badStartupLines bool
@@ -122,7 +124,7 @@ func (b *Board) storeSetting(number int, value float32) status {
 	switch {
 	case value < 0:
 		return errNegative
-	case !found || !b.flavour.shows(number):
+	case !found || !b.flavour.shows(number) || b.flavour != GrblHAL && slices.Contains(halSettings, s):
 		return errBadStatement
 	case b.flavour.isFluidNC() && number != reportMask:
 		return errReadOnly
@@ -130,6 +132,9 @@ func (b *Board) storeSetting(number int, value float32) status {
 		return errShortPulse
 	case number == softLimits && whole != 0 && !b.isSet(homingEnabled):
 		return errSoftLimitsNeedHoming
+	}
+	if b.flavour == GrblHAL && number == homingEnabled {
+		s.kind = octet
 	}
 	switch s.kind {
 	case flag:

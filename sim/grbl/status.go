@@ -20,6 +20,7 @@ const (
 	errLongLine             status = 11
 	errJogTooFar            status = 15
 	errBadJog               status = 16
+	errResetInput           status = 18 // grblHAL's, like 46 and 79
 	errUnsupported          status = 20
 	errSameGroup            status = 21
 	errNoFeed               status = 22
@@ -39,6 +40,8 @@ const (
 	errUnusedWord           status = 36
 	errToolAxis             status = 37
 	errToolNumber           status = 38
+	errHomingRequired       status = 46
+	errCriticalEvent        status = 79
 	errReadOnly             status = 162 // FluidNC's
 )
 
@@ -59,6 +62,9 @@ const (
 	alarmDoorHoming   alarm = 7
 	alarmStuckSwitch  alarm = 8
 	alarmAbsentSwitch alarm = 9
+	// These are grblHAL's.
+	alarmEStop          alarm = 10
+	alarmHomingRequired alarm = 11
 )
 
 type state int

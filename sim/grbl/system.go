@@ -46,6 +46,10 @@ func (b *Board) executeLetter(letter byte) status {
 		b.tell("Enabled")
 	case letter == 'C':
 		return errNotIdle
+	case b.state == locked && b.blockedByInput() != ok:
+		return b.blockedByInput()
+	case b.state == locked && b.mustHome():
+		return errHomingRequired
 	case b.state == locked:
 		b.state = idle
 		b.tell("Caution: Unlocked")
@@ -59,6 +63,10 @@ func (b *Board) executeAtRest(command string) status {
 		b.reportPlaces()
 	case command[0] == 'H' && !b.isSet(homingEnabled):
 		return errDisabled
+	case command == "H" && b.blockedByInput() != ok:
+		return b.blockedByInput()
+	case command == "SLP" && b.flavour == GrblHAL && !b.isSet(sleepEnabled), command[0] == 'N' && b.flavour.isFluidNC():
+		return errBadStatement
 	case command == "H":
 		b.home()
 	case command[0] == 'H':
@@ -113,7 +121,7 @@ func cutAssignment(text string) (number int, rest string, result status) {
 
 func (b *Board) assignSetting(text string) status {
 	if b.flavour.isFluidNC() && (text[0] < '0' || text[0] > '9') {
-		return errBadStatement // its named settings are not emulated
+		return b.stateMacro(text) // Its other named settings are not emulated.
 	}
 	number, rest, result := cutAssignment(text)
 	if result != ok {
