@@ -13,6 +13,9 @@ import (
 	"hanoibot/planner/puzzle"
 )
 
+// flexMM is taken up by the flex of any real tool.
+const flexMM = 0.05
+
 // Budget sets a machine's worst error against what its set and tool forgive.
 type Budget struct {
 	// Errors holds the worst at each peg, over all the heights in use.
@@ -21,8 +24,8 @@ type Budget struct {
 	Margins []Margin
 }
 
-// PoseError is how far from a pose the joints' resolution, dead band and
-// backlash can leave the tool, if they all go the worst way.
+// PoseError is how far from a pose the joints' resolution, dead band, backlash
+// and homing can leave the tool, if they all go the worst way.
 type PoseError struct {
 	SidewaysMM, VerticalMM float64
 	// SidewaysJoint and VerticalJoint name the joints that add the most to each.
@@ -30,6 +33,9 @@ type PoseError struct {
 	// driftMM is the part of SidewaysMM that differs from one visit to the next.
 	// Rounding to a step is the same each time, and so does not pile up.
 	driftMM float64
+	// placingMM is SidewaysMM without the error of homing. That is the same at a pick
+	// and at a place, so a disc that lies where the tool found it never shows it.
+	placingMM float64
 }
 
 // Margin is one thing that has to be larger than an error.
@@ -82,11 +88,9 @@ func (p *Plan) Budget() Budget {
 			b.Margins[i].Joint = worst.SidewaysJoint
 		}
 	}
-	// Less than this is taken up by the flex of any real tool.
-	const rigidMM = 0.05
-	if worst.VerticalMM > rigidMM {
+	if worst.VerticalMM > flexMM {
 		b.Margins = append(b.Margins, Margin{
-			"touching a disc from too high or too low", 2 * worst.VerticalMM, p.rig.Tool.ComplianceMM + 2*rigidMM,
+			"touching a disc from too high or too low", 2 * worst.VerticalMM, p.rig.Tool.ComplianceMM + flexMM + p.contactMM(),
 			worst.VerticalJoint, "give the tool a longer spring (tool.compliance_mm)",
 		})
 	}
@@ -119,10 +123,10 @@ func (p *Plan) sidewaysMargins(worst PoseError) []Margin {
 		// Nothing centres the disc, so it keeps the errors of its pick and its
 		// place. Disc 1 makes every other move, and gathers the most.
 		earlierMoves := math.Ceil(float64(p.solution.Len())/2) - 1
-		lyingMM = 2 * (errorMM - worst.driftMM + max(0, earlierMoves)*worst.driftMM)
+		lyingMM = 2 * (worst.placingMM - worst.driftMM + max(0, earlierMoves)*worst.driftMM)
 		carriedMM = lyingMM + 2*worst.driftMM
 		if set.HasPegs() && lyingMM > playMM {
-			lyingMM, carriedMM = playMM, min(carriedMM, playMM+2*errorMM)
+			lyingMM, carriedMM = playMM, min(carriedMM, playMM+2*worst.placingMM)
 		}
 		add("keeping the tool on disc 1", tool.OffsetMM+errorMM+lyingMM, smallestMM/2, "use a larger disc 1, or a smaller tool.offset_mm")
 	}
@@ -142,7 +146,7 @@ func (p *Plan) sidewaysMargins(worst PoseError) []Margin {
 		} else {
 			// A wider hole in itself lets a disc lie further off, by as much as it gains.
 			tipMM := cmp.Or(set.PegTipDiameterMM, set.PegDiameterMM)
-			add(threading, carriedMM, (set.HoleDiameterMM-tipMM)/2, taperRemedy(set.PegDiameterMM, errorMM))
+			add(threading, carriedMM, (set.HoleDiameterMM-tipMM)/2, taperRemedy(set.PegDiameterMM, worst.placingMM))
 		}
 		if tool.OffsetMM == 0 {
 			add("passing the tool round a peg", errorMM, playMM, morePlay)
@@ -196,21 +200,29 @@ func worse(a, b PoseError) PoseError {
 	if b.VerticalMM > a.VerticalMM {
 		a.VerticalMM, a.VerticalJoint = b.VerticalMM, b.VerticalJoint
 	}
-	a.driftMM = max(a.driftMM, b.driftMM)
+	a.driftMM, a.placingMM = max(a.driftMM, b.driftMM), max(a.placingMM, b.placingMM)
 	return a
 }
 
 func (p *Plan) errorAt(joints driver.Joints) PoseError {
-	var whole, drift driver.Joints
+	var whole, placing, drift driver.Joints
 	for j, joint := range p.caps.Joints {
 		drift[j] = joint.DeadBand + joint.Backlash/2
-		whole[j] = drift[j] + joint.Resolution/2
+		placing[j] = drift[j] + joint.Resolution/2
+		// A host that counts steps finds its home only to within one, and meets a switch at one end of the play.
+		if whole[j] = placing[j]; p.rig.Machine.HasLift() && p.caps.KeepsTiming && p.caps.Settle == 0 {
+			whole[j] += joint.Resolution / 2
+		}
+		if p.caps.HomesAlone {
+			whole[j] += joint.Backlash / 2
+		}
 	}
 	var e, most PoseError
 	if whole == (driver.Joints{}) {
 		return e
 	}
 	e.SidewaysMM, e.VerticalMM = p.furthest(joints, whole)
+	e.placingMM, _ = p.furthest(joints, placing)
 	e.driftMM, _ = p.furthest(joints, drift)
 	for j, joint := range p.caps.Joints {
 		var alone driver.Joints

@@ -37,7 +37,9 @@ func TestBudget(t *testing.T) {
 		{"backlash piles up on straight pegs", desk, 3, 0, driver.Joint{Backlash: 0.4}, "threading", 1 - (1 + 0.4)},
 		{"a taper takes it back", tapered, 10, 0, driver.Joint{Backlash: 0.8}, "threading", 2 - (1 + 0.8)},
 		{"pads take nothing back", rigtest.Pads(), 6, 0, driver.Joint{Backlash: 0.4}, "placing", 6.5 - 32*0.4},
-		{"a rigid tool", desk, 3, 1, driver.Joint{DeadBand: 0.3}, "touching", 0.1 - 0.6},
+		{"a rigid tool", desk, 3, 1, driver.Joint{DeadBand: 0.3}, "touching", 0.05 + 0.2 - 0.6},
+		{"homing adds half a step", desk, 3, 1, driver.Joint{Resolution: 0.2}, "touching", 0.05 + 0.2 - 2*0.2},
+		{"and half of the play", desk, 3, 1, driver.Joint{Backlash: 0.2}, "touching", 0.05 + 0.2 - 2*0.2},
 	} {
 		b := budget(tc.rig, tc.discs, tc.joint, tc.errors)
 		var got planner.Margin

@@ -93,6 +93,7 @@ func prepare(rig *configs.Rig, caps driver.Capabilities, solution *puzzle.Soluti
 	if err := checkCapabilities(rig, caps); err != nil {
 		return nil, fmt.Errorf("%s: %w", rig.Source, err)
 	}
+	p.allowForErrors()
 	if err := p.checkUsableTravel(); err != nil {
 		return nil, err
 	}
@@ -100,7 +101,6 @@ func prepare(rig *configs.Rig, caps driver.Capabilities, solution *puzzle.Soluti
 		return nil, err
 	}
 	p.shape = p.machine.Shaper(p.slowedCaps(), options.StopAtCorners)
-	p.allowForErrors()
 	return p, nil
 }
 
@@ -110,10 +110,12 @@ func (p *Plan) allowForErrors() {
 		// Within its budget, each of two discs is off by at most half of disc 1's radius.
 		p.asideMM = p.rig.Set.DiscDiametersMM[0] / 2
 	}
-	shortMM := p.worstError().VerticalMM
-	if p.caps.Settle > 0 {
-		p.marginMM = shortMM
+	// Joints that lag use up the clearance by that alone. Others may use it for their error.
+	errorMM := p.worstError().VerticalMM
+	if p.marginMM = errorMM; p.caps.Settle == 0 {
+		p.marginMM = max(0, errorMM-p.rig.Motion.ClearanceMM-flexMM)
 	}
+	shortMM := errorMM
 	// Firmware cuts corners by its tolerance, but ends a stroke exactly.
 	if p.rig.Machine.HasLift() && p.caps.KeepsTiming {
 		shortMM = max(shortMM, p.caps.Joints[len(p.caps.Joints)-1].Tolerance)
@@ -121,6 +123,28 @@ func (p *Plan) allowForErrors() {
 	// A tool that stops short still has to make contact, and one that goes as
 	// much too far needs that give again.
 	p.pressMM = min(shortMM, p.rig.Tool.ComplianceMM/2)
+	// One with too little give for that aims at the middle between crushing a disc and missing it.
+	if giveMM := p.rig.Tool.ComplianceMM + flexMM; p.pressMM+errorMM > giveMM {
+		p.pressMM = (giveMM - p.contactMM()) / 2
+	}
+	// A lift that ends too high to press may still come near enough.
+	if p.rig.Machine.HasLift() {
+		roomMM := min(p.topMM(0, 1), p.topMM(1, 1), p.topMM(2, 1)) - p.caps.Joints[len(p.caps.Joints)-1].Min
+		p.pressMM = min(p.pressMM, max(roomMM, errorMM-p.contactMM(), 0))
+	}
+}
+
+// contactMM is how far above a disc's face the tool may stop. A magnet or a cup draws the disc
+// up to itself. A claw would leave it hanging low, to be pressed that much harder on the next stack.
+func (p *Plan) contactMM() float64 {
+	const drawsMM = 0.2
+	switch {
+	case p.rig.Tool.Kind == configs.Claw:
+		return flexMM
+	case p.caps.Settle > 0:
+		return drawsMM - flexMM // Joints that lag count as settled with that much still to go.
+	}
+	return drawsMM
 }
 
 // Solution is the moves that the plan makes.

@@ -45,7 +45,9 @@ func homeJoints(rig *configs.Rig, joints []driver.Joint) (home driver.Joints) {
 		end, outwards := switchEnd(motor.Switch, joints[j])
 		home[j] = end - outwards*min(homeInset, (joints[j].Max-joints[j].Min)/2)
 	}
-	home[lift] = min(max(home[lift], rig.ClearHeightMM()), joints[lift].Max)
+	// The other joints home at this height, so it has to clear the set however far off the lift is.
+	shortMM := max(0, joints[lift].Resolution+joints[lift].Backlash-rig.Motion.ClearanceMM)
+	home[lift] = min(max(home[lift], rig.ClearHeightMM()+shortMM), joints[lift].Max)
 	return home
 }
 
@@ -142,7 +144,7 @@ func (m *motion) findSwitch(ctx context.Context, j int) error {
 
 	tripped, err := s.read(ctx)
 	if err == nil && !tripped {
-		tripped, err = seek(outwards*(joint.Max-joint.Min+overtravel), fast, true)
+		tripped, err = seek(outwards*(joint.Max-joint.Min+overtravel+joint.Backlash), fast, true)
 	}
 	if err != nil {
 		return err
@@ -150,14 +152,14 @@ func (m *motion) findSwitch(ctx context.Context, j int) error {
 	if !tripped {
 		return s.neverTrips(fmt.Sprintf("in the whole travel of %s", joint.Name))
 	}
-	if released, err := seek(-outwards*releaseDistance, fast/4, false); err != nil {
+	if released, err := seek(-outwards*(releaseDistance+joint.Backlash), fast/4, false); err != nil {
 		return err
 	} else if !released {
 		return s.neverReleases(joint)
 	}
 
 	// One step at a time, so that neither speed nor bounce blurs the place.
-	for range int(releaseDistance/joint.Resolution) + 1 {
+	for range int((releaseDistance+joint.Backlash)/joint.Resolution) + 1 {
 		if err := m.glide(ctx, j, m.engine.at[j]+outwards*joint.Resolution, fast, nil); err != nil {
 			return err
 		}

@@ -33,14 +33,12 @@ func (withLift) Reaches(caps driver.Capabilities, joints driver.Joints) error {
 
 func (withLift) Shaper(caps driver.Capabilities, stopAtCorners bool) Shaper {
 	rules := arch.Rules{Joints: caps.Joints, Grid: time.Microsecond, Settle: caps.Settle, StopAtCorners: stopAtCorners}
-	// Firmware follows a curve as chords, and slows down at each. Where the
-	// lift brakes within a hair, that loses more than the arch gains.
-	const flattestArchMM = 0.5
-	if lift := caps.Joints[len(caps.Joints)-1]; !caps.KeepsTiming && lift.SpeedPerS*lift.SpeedPerS/(2*lift.AccelPerS2) < flattestArchMM {
-		rules.StopAtCorners = true
-	}
-	return func(from, to driver.Joints, clearHeightMM float64) (driver.Stroke, error) {
-		stroke := rules.Stroke(from, to, clearHeightMM)
+	return func(from, to driver.Joints, clearHeightMM float64) (stroke driver.Stroke, err error) {
+		if caps.KeepsTiming {
+			stroke = rules.Stroke(from, to, clearHeightMM)
+		} else {
+			stroke = firmwareStroke(rules, from, to, clearHeightMM)
+		}
 		return stroke, caps.Check(stroke)
 	}
 }
