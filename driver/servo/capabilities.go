@@ -34,8 +34,7 @@ func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
 		}
 		caps.Joints = append(caps.Joints, joint)
 	}
-	// A claw has its jaws' travel in which to come to rest. Other tools switch at once.
-	if stillS := stillAfterS(rig, caps.Joints); rig.Tool.Kind != configs.Claw && stillS > d.SettleS {
+	if stillS := stillAfterS(rig, caps.Joints); stillS > d.SettleS {
 		caps.Settle = seconds(stillS)
 		notes = append(notes, fmt.Sprintf("Lengthened driver.settle_s from %g to %g, as the tool would still be moving when it switches; "+
 			"write that in the rig, or lower the accelerations.", d.SettleS, stillS))
@@ -54,25 +53,45 @@ func Capabilities(rig *configs.Rig) (caps driver.Capabilities, notes []string) {
 	return caps, notes
 }
 
-// stillAfterS is how long the tool may creep on after a stroke's end, in whole
-// hundredths of a second.
+// stillAfterS is the least time to settle, in whole hundredths of a second.
 //
 // A joint that brakes at a trails by a·lag² as its command stops, and at most by
 // its speed times the lag. That and its last step then die away with the lag,
-// once the last signal has arrived. The swing has stopped before the tool goes down.
+// once the last signal has arrived.
 func stillAfterS(rig *configs.Rig, joints []driver.Joint) float64 {
-	const stillMM = 0.05
+	const stillMM, radians = 0.05, math.Pi / 180
 	m, lagS := &rig.Machine, lag.Seconds()
-	mmPerUnit := 1.0
+	trail := func(joint driver.Joint) float64 {
+		return min(joint.AccelPerS2*lagS, joint.SpeedPerS)*lagS + joint.Resolution
+	}
+	diesS := func(trailMM float64) float64 { return lagS * math.Log(1+trailMM/stillMM) }
+
+	// The hand keeps its pitch, so an arm's last joint turns as its forearm does.
+	trailMM := trail(joints[len(joints)-1])
 	if !m.HasLift() {
-		mmPerUnit = (m.UpperArmMM + m.ForearmMM + math.Hypot(m.HandMM[0], m.HandMM[1])) * math.Pi / 180
+		trailMM = (trail(joints[1])*m.UpperArmMM + trailMM*m.ForearmMM) * radians
 	}
-	trailMM := stillMM
-	for _, joint := range joints[1:] {
-		trailMM += (min(joint.AccelPerS2*lagS, joint.SpeedPerS)*lagS + joint.Resolution) * mmPerUnit
+	switchS := diesS(trailMM) + signalDelay(rig).Seconds()
+	if tool := &rig.Tool; tool.Kind == configs.Claw {
+		// Jaws get their signal as late as the joints do, and start as gently. They touch or leave a disc no sooner than this.
+		jawsS := min(tool.SqueezeMM, 2*tool.JawGapMM) / tool.JawSpeedMMPerS
+		switchS = diesS(trailMM) - max(jawsS, math.Sqrt(2*lagS*jawsS))
 	}
-	stillS := (sendInterval(rig) + frame).Seconds() + lagS*math.Log(trailMM/stillMM)
-	return math.Ceil(stillS*100) / 100
+
+	// The swing has to have stopped when the tool comes down, which it does a lag late.
+	outMM := 0.0
+	for _, foot := range rig.Set.PegsMM {
+		outMM = max(outMM, math.Hypot(foot.X-m.AxisMM[0], foot.Y-m.AxisMM[1]))
+	}
+	return math.Ceil(max(switchS, diesS(trail(joints[0])*outMM*radians)-lagS, lagS)*100) / 100
+}
+
+// signalDelay is the longest that a command takes to reach a servo.
+func signalDelay(rig *configs.Rig) time.Duration {
+	if len(rig.Driver.JointServos()) == 0 {
+		return frame/2 + frame
+	}
+	return sendInterval(rig) + frame
 }
 
 // arrivalError is how far from a stroke's end a joint may be measured. It leaves no room for sag.

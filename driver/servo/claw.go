@@ -63,11 +63,21 @@ func OpenClaw(ctx context.Context, on *backend.Session) (*Claw, error) {
 	case c.scale.carrier.Pauses:
 		c.interval = 0
 	}
+	c.settle = max(c.settle, c.touchesAfter(rig))
 	var err error
 	if c.bank, err = openBank(ctx, on, true, c.scale); err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+// touchesAfter is how long after their last signal lagging jaws may first touch
+// the disc. They creep up to it, the more slowly the less squeeze their own error leaves.
+func (c *Claw) touchesAfter(rig *configs.Rig) time.Duration {
+	var jaws driver.Joint
+	c.scale.fit(&jaws)
+	spareMM := max(c.tool.SqueezeMM-restingError(jaws), 0.001)
+	return signalDelay(rig) + seconds(lag.Seconds()*math.Log(c.scale.topSpeedPerS()*lag.Seconds()/spareMM))
 }
 
 // Grip implements [driver.Tool].

@@ -71,7 +71,7 @@ func TestCapabilitiesComeFromTheWorstOfTheCalibration(t *testing.T) {
 	swing := rig.Driver.Servos.Swing
 	// 5 µs a degree and then 15, on an SG90 that turns at 2625 µs a second.
 	swing.PointsDeg, swing.PulsesUS, swing.SafeUS = []float64{-45, 0, 45}, []float64{2000, 1775, 1100}, [2]float64{1000, 2100}
-	rig.Machine.Swing.SpeedDegPerS = 200
+	rig.Machine.Swing.SpeedDegPerS, rig.Driver.SettleS = 200, 0.3
 	caps, notes := servo.Capabilities(rig)
 	joint := caps.Joints[0]
 	got, want := []float64{joint.Resolution, joint.DeadBand, joint.Backlash, joint.SpeedPerS}, []float64{0.976, 1, 2.1, 175}

@@ -2,6 +2,7 @@ package sts
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"hanoibot/configs"
@@ -14,7 +15,7 @@ const kind = "sts3215"
 // Backend is Feetech's STS3215 servos on their bus.
 var Backend = engine.Backend(backend.Backend{
 	Rules: configs.Rules{
-		Name: kind, Takes: append([]string{"port", "baud", "id"}, engine.CountKeys...), Baud: 1000000,
+		Name: kind, Takes: append([]string{"port", "baud", "id"}, engine.CountKeys...), Baud: 1000000, Check: checkBaud,
 		Servos: &configs.ServoRules{
 			Claim: func(w *configs.Wiring, s configs.RigServo) {
 				if w.Sound(s.Key + ".id") {
@@ -33,3 +34,11 @@ var Backend = engine.Backend(backend.Backend{
 	},
 	Doctor: backend.Doctor{Diagnose: strayIDs},
 })
+
+// checkBaud knows the rates of register 6, as Feetech's library lists them.
+func checkBaud(w *configs.Wiring) {
+	rates := []int{1000000, 500000, 250000, 128000, 115200, 76800, 57600, 38400}
+	if w.Sound("driver.baud") && !slices.Contains(rates, w.Baud) {
+		w.Add("driver.baud", "an STS3215 cannot be set to %d baud; use 1000000, as they leave the factory, or whichever of %v yours have", w.Baud, rates[1:])
+	}
+}
