@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -91,6 +92,18 @@ func TestGCodeFileSolvesOnTheEmulatedBoard(t *testing.T) {
 			sendGCode(t, s, text)
 			wantSolved(t, s, solution)
 		})
+	}
+}
+
+// The board adds relative moves up in single precision.
+func TestAMarkedFileDoesNotDrift(t *testing.T) {
+	rig, solution := rigtest.Preset("grbl"), puzzle.Classic(10)
+	configs.Own[grbl.Keys](rig.Driver).Marked = true
+	s := rigtest.Must(assemble.Simulate(rig, solution.From().Stacks()))
+	sendGCode(t, s, gcodeOf(t, rig, solution))
+	wantSolved(t, s, solution)
+	if at := s.Machine.Joints(); math.Abs(at[0]-260) > 0.1 || math.Abs(at[1]-100) > 0.1 {
+		t.Errorf("it parked at %v", at)
 	}
 }
 

@@ -228,8 +228,10 @@ func (m *Motion) blameLimit(cause error) error {
 		return cause
 	}
 	places := []driver.Joints{m.at}
-	for _, chord := range m.stream.chords {
-		places = append(places, chord.To)
+	if underWay := m.needsReset; underWay {
+		for _, chord := range m.stream.chords {
+			places = append(places, chord.To)
+		}
 	}
 	far := m.certainty != driver.Unknown
 	for j, joint := range axes(m.rig) {

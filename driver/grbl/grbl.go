@@ -84,7 +84,7 @@ func open(ctx context.Context, s *backend.Session, lines *link.Lines) (backend.B
 
 // CheckSettings refuses a board that does not suit the rig. Its outputs work either way.
 func (m *Motion) CheckSettings() error {
-	if m.settings.refusal != nil {
+	if m.settings.refusal != nil && !m.settings.complete() {
 		return m.settings.refusal
 	}
 	c := m.compare()

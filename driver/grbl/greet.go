@@ -109,12 +109,12 @@ func (m *Motion) takeOver() error {
 }
 
 // patiently does work again after a late start-up, as long as nothing has been
-// homed or gripped. A board that restarts every time has a fault.
+// homed or gripped. A refusal may be a stray line then. What happens every time is a fault.
 func (m *Motion) patiently(ctx context.Context, work func() error) error {
 	const mostTries = 3
 	for tries := 1; ; tries++ {
 		err := work()
-		if m.inUse || tries == mostTries || !startingUp(err) {
+		if m.inUse || tries == mostTries || !startingUp(err) && !errors.Is(err, errRefused) {
 			return err
 		}
 		if again := m.connect(ctx); again != nil {

@@ -44,8 +44,8 @@ func (b *bench) interject(after, text string) {
 func TestLinesThatNobodyAskedFor(t *testing.T) {
 	harmless := []string{"error:7\r\n", "error:60\r\n", "[MSG:INFO: Grbl is ready]\r\n", ">G54:ok\r\n"}
 	for after, texts := range map[string][]string{
-		"\x18": {halBanner, "ALARM:11\r\n", "ok\r\n"}, "$$\n": {halBanner, "ALARM:11\r\n", "ALARM:3\r\n", "ok\r\n"},
-		"$H\n": {halBanner, "ALARM:11\r\n", "ok\r\n"}, "G94\n": {halBanner}, "M8\n": nil, "G4 P0\n": nil,
+		"\x18": {halBanner, "ALARM:11\r\n", "ok\r\n"}, "$$\n": {halBanner, "ALARM:11\r\n", "ALARM:3\r\n", "ok\r\n", "error:2\r\n"},
+		"$H\n": {halBanner, "ALARM:11\r\n", "ok\r\n", "error:2\r\n"}, "G94\n": {halBanner}, "M8\n": nil, "G4 P0\n": nil,
 	} {
 		for _, text := range append(texts, harmless...) {
 			t.Run(after+text, func(t *testing.T) {
@@ -54,6 +54,16 @@ func TestLinesThatNobodyAskedFor(t *testing.T) {
 				b.solve()
 			})
 		}
+	}
+}
+
+func TestAStrayAnswerHidesNoStartUpLine(t *testing.T) {
+	for _, text := range []string{"ok\r\n", "error:2\r\n"} {
+		b := newBench(t)
+		b.board.SetStartupLine(0, "M8")
+		b.interject("$N\n", text)
+		_, err := b.Open(t.Context(), b.Rig)
+		rigtest.WantError(t, err, "clear it with $N0=")
 	}
 }
 
@@ -99,6 +109,29 @@ func TestAWaitingAlarmIsReadBeforeTheNextMove(t *testing.T) {
 		if rigtest.WantError(t, d.Move(t.Context(), back), want); strings.Contains(string(b.sent), "G") {
 			t.Errorf("after %s it sent %q", text, b.sent)
 		}
+	}
+}
+
+func TestALimitAlarmAtAPegIsNoise(t *testing.T) {
+	b := newBench(t)
+	d := b.PickUp()
+	b.board.TripLimit()
+	b.Wait(time.Second)
+	rigtest.WantError(t, d.Move(t.Context(), b.First.Carry), "far from every switch, so electrical noise")
+}
+
+func TestGrblHALIsNudgedUpwardsUnderSoftLimits(t *testing.T) {
+	b := newHAL(t)
+	b.Machine.PlaceMidway()
+	b.board.SetSetting(22, 5)
+	probe := rigtest.Must(assemble.OpenProbe(backend.WithPurpose(t.Context(), backend.ToExamine), b.Rig, b.Host))
+	rigtest.WantError(t, probe.Motion.(backend.Nudger).Nudge(t.Context(), 1, 5, 5), "homing lock")
+	faults := backend.SettingErrors(probe.Motion.(backend.Board).CheckSettings())
+	b.Must(probe.Motion.(backend.Configurable).Configure(t.Context(), faults[0].Lines))
+	beforeMM := b.Machine.Joints()[1]
+	b.Must(probe.Motion.(backend.Nudger).Nudge(t.Context(), 1, 5, 5))
+	if roseMM := b.Machine.Joints()[1] - beforeMM; roseMM < 4.9 || roseMM > 5.1 {
+		t.Errorf("the lift rose by %g mm", roseMM)
 	}
 }
 

@@ -1,12 +1,15 @@
 package grbl
 
 import (
+	"errors"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
 
 	"hanoibot/configs"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
 )
 
@@ -68,6 +71,31 @@ func TestFluidNCSettingsByPath(t *testing.T) {
 	}
 	if faults := (&Motion{settings: s, rig: rig, host: host.Host{Memory: new(host.Memory)}}).compare().faults; len(faults) != 1 || !strings.Contains(faults[0].Error(), "idle_ms: 255") {
 		t.Errorf("faults = %v", faults)
+	}
+}
+
+func TestARecordedFactoryGrblHAL(t *testing.T) {
+	text, err := os.ReadFile("testdata/grblhal-factory.txt")
+	rig, loadErr := configs.Load("grbl", Backend)
+	if err != nil || loadErr != nil {
+		t.Fatal(err, loadErr)
+	}
+	m := &Motion{settings: settings{values: map[string]float64{}}, rig: rig, host: host.Host{Memory: new(host.Memory)}, purpose: backend.ToExamine}
+	for line := range strings.Lines(string(text)) {
+		m.settings.take(strings.TrimSpace(line))
+	}
+	// Homing's own settings are compared once it is on.
+	for _, want := range []string{"$1=255 $62=1 $22=1", "$45=1", ""} {
+		var lines []string
+		for _, fault := range backend.SettingErrors(errors.Join(m.compare().faults...)) {
+			lines = append(lines, fault.Lines...)
+		}
+		if got := strings.Join(lines, " "); got != want {
+			t.Errorf("doctor would offer %q, want %q", got, want)
+		}
+		for _, line := range lines {
+			m.settings.take(line)
+		}
 	}
 }
 

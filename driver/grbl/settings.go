@@ -123,20 +123,21 @@ func (m *Motion) readSettings() error {
 	read := func(queries ...string) error {
 		for _, query := range queries {
 			said, err := m.command("$" + query)
-			if err == nil {
-				// If that ok was a stray one, the true answer comes before a report does.
-				seen := m.reports
-				for err = m.ask(); err == nil && m.reports == seen; {
-					var line string
-					line, err = m.watch(heartbeat)
-					m.settings.take(line)
-				}
+			if query == "$" {
+				m.settings.refusal = err
 			}
 			if err != nil && !errors.Is(err, errRefused) {
 				return err
 			}
-			if query == "$" {
-				m.settings.refusal = err
+			// If that answer was a stray line, the true one comes before a report does.
+			seen := m.reports
+			for err = m.ask(); err == nil && m.reports == seen; {
+				var line string
+				line, err = m.watch(heartbeat)
+				m.settings.take(line)
+			}
+			if err != nil {
+				return err
 			}
 			for _, line := range said {
 				m.settings.take(line)
