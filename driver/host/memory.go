@@ -7,6 +7,9 @@ import "maps"
 type Memory struct {
 	// Facts holds a text under each name. Both are stored, so neither may change its meaning.
 	Facts map[string]string
+	// Stale says that the machine may well have been used for something else since
+	// the facts were stored, and that a person is at hand to look.
+	Stale bool
 	// Store, if set, returns once the facts are on the disk.
 	Store func(facts map[string]string) error
 }

@@ -98,8 +98,12 @@ func (m *Motion) forgetHeight() error {
 // findHeight settles on a range from which a lift is safe, and asks if it has none.
 func (m *Motion) findHeight(ctx context.Context) error {
 	h, known := m.recall()
+	left := ""
 	if m.height != nil {
 		h, known = *m.height, true
+	} else if known && m.host.Memory.Stale {
+		left = fmt.Sprintf(" It was left at up to %.0f mm, but may have moved since.", h.HighMM)
+		h, known = height{LowMM: m.lift().Min, HighMM: m.lift().Max}, false
 	}
 	countedMM, err := m.countedHeight(ctx)
 	if err != nil {
@@ -132,7 +136,7 @@ func (m *Motion) findHeight(ctx context.Context) error {
 	h.HighMM = z.Max - liftMM
 	request := fmt.Sprintf("Homing first lifts z by %s mm, and the printer cannot tell whether there is room. See that z is between %s and %s mm, and wind it there by hand if not.",
 		dialect.Number(liftMM), dialect.Number(math.Ceil(h.LowMM)), dialect.Number(math.Floor(h.HighMM)))
-	if !known {
+	if request += left; !known && left == "" {
 		request += " z then homes down, so its switch has to trip before the tool meets the bed, which \"hanoi doctor\" checks."
 	}
 	if _, err := m.do(ctx, "M84", 0); err != nil {

@@ -189,3 +189,11 @@ func TestALiftThatIsIgnoredEndsTheHoming(t *testing.T) {
 		t.Error("it homed all the same")
 	}
 }
+
+func TestAnOldRecordIsNotTrustedWhileSomeoneCanLook(t *testing.T) {
+	b := newBench(t)
+	b.homeAndParkAt(30)
+	b.Machine.Place(driver.Joints{0, 0, 245})
+	b.Host.Memory.Stale = true
+	b.solve()
+}

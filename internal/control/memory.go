@@ -3,6 +3,9 @@ package control
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
+	"time"
 
 	"hanoibot/driver/host"
 	"hanoibot/internal/control/journal"
@@ -11,6 +14,8 @@ import (
 const (
 	factsName    = "facts.json"
 	factsVersion = 1
+	// freshFor is too short for another job, such as a print.
+	freshFor = 5 * time.Minute
 )
 
 type storedFacts struct {
@@ -34,6 +39,9 @@ func (c *Controller) memory() *host.Memory {
 	text, _ := journal.ReadFile(folder, factsName, 64<<10)
 	if json.Unmarshal(text, &stored) == nil && stored.Version == factsVersion && stored.Backend == backend {
 		memory.Facts = stored.Facts
+	}
+	if file, err := os.Stat(filepath.Join(folder.Path, factsName)); err == nil && c.config.Attended {
+		memory.Stale = time.Since(file.ModTime()).Abs() > freshFor
 	}
 	return memory
 }

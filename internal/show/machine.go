@@ -15,7 +15,7 @@ import (
 func (s *Show) takeControl() {
 	config := s.config.Config
 	config.Ask, config.Notice, config.Changed, config.Watchdog = s.ask, s.log, s.progressed, true
-	config.AskInPerson = s.ask
+	config.AskInPerson, config.Attended = s.ask, false
 	config.StopChanged = func() { signal(s.changed) }
 	config.AwaitClear = func() bool { return true }
 	if simulate := config.Simulate; simulate != nil && !s.config.Unpaced {
