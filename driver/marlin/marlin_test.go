@@ -3,6 +3,9 @@ package marlin_test
 import (
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -198,4 +201,26 @@ func TestStopThenHomeLiftsStraightUp(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAToolMustNotMeetTheBed(t *testing.T) {
+	preset := string(rigtest.Must(configs.PresetText("ender3")))
+	load := func(edits ...string) (*configs.Rig, error) {
+		file := filepath.Join(t.TempDir(), "rig.toml")
+		if err := os.WriteFile(file, []byte(strings.NewReplacer(edits...).Replace(preset)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return configs.Load(file, marlin.Backend)
+	}
+	_, err := load("# tool_below", "tool_below")
+	rigtest.WantError(t, err, "driver.tool_below_nozzle_mm", "raise the switch")
+	_, err = load("min_mm = 0, max_mm = 250", "min_mm = -19, max_mm = 250")
+	rigtest.WantError(t, err, "machine.z.min_mm", "into the bed")
+	rigtest.Must(load("# tool_below", "tool_below", "# z_switch", "z_switch"))
+
+	raised := func(rig *configs.Rig) { configs.Own[marlin.Keys](rig.Driver).ZSwitchRaisedMM = 20 }
+	b := newBench(t)
+	raised(b.Rig)
+	rigtest.WantError(t, b.TryConnect(), "lower machine.z.max_mm to 230")
+	newBench(t, raised, func(rig *configs.Rig) { rig.Machine.Z.MaxMM = 230 }).solve()
 }

@@ -19,7 +19,7 @@ func describe(_ context.Context, _ *configs.Rig, motion driver.Motion, drives []
 	s := m.settings
 	for j, d := range drives {
 		letter := dialect.Letter(m.caps.Joints[j])
-		d.SetSteps(s.of["M92"][letter[0]], "M92 "+letter+"%s and M500")
+		d.SetSteps(s.of["M92"][letter[0]], "M92 "+letter+"%s", "M500")
 		d.SwitchAt, d.Probes = configs.MinEnd, s.hasProbe && d.Name == "z"
 		d.IfReversed = func() string {
 			return fmt.Sprintf("change INVERT_%s_DIR in Marlin's Configuration.h, or %sswap the two wires of one coil", letter, backend.PowerOff)

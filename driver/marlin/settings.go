@@ -9,6 +9,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/dialect"
 )
 
@@ -61,6 +62,21 @@ func (m *Motion) readSettings(ctx context.Context) (*settings, error) {
 	return s, nil
 }
 
+// Configure implements [backend.Configurable].
+func (m *Motion) Configure(ctx context.Context, lines []string) error {
+	for _, line := range lines {
+		if _, err := m.do(ctx, line, 0); err != nil {
+			return m.fail(err)
+		}
+	}
+	s, err := m.readSettings(ctx)
+	if err != nil {
+		return m.fail(err)
+	}
+	m.settings = s
+	return nil
+}
+
 // compare refuses a board that would silently slow or shorten the rig's moves,
 // and names the limits that the board did not give.
 func (s *settings) compare(rig *configs.Rig, joints []driver.Joint) (unstated []string, err error) {
@@ -87,7 +103,12 @@ func (s *settings) compare(rig *configs.Rig, joints []driver.Joint) (unstated []
 			if !stated {
 				unstated = append(unstated, limit.command+" "+letter)
 			} else if limit.sign*(limit.needed-value) > 0.006 { // It lists two decimals.
-				faults = append(faults, fmt.Errorf("the board's "+limit.fault, letter, dialect.Number(value), joint.Name, dialect.Number(limit.needed)))
+				fault := fmt.Sprintf("the board's "+limit.fault, letter, dialect.Number(value), joint.Name, dialect.Number(limit.needed))
+				if limit.command == "M203" || limit.command == "M201" {
+					faults = append(faults, &backend.SettingError{Fault: fault, Lines: []string{limit.command + " " + letter + dialect.Number(limit.needed), "M500"}})
+				} else {
+					faults = append(faults, errors.New(fault))
+				}
 			}
 		}
 	}

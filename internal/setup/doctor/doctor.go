@@ -15,6 +15,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 	"hanoibot/driver/host"
 	"hanoibot/internal/control"
 	"hanoibot/internal/control/assemble"
@@ -111,7 +112,8 @@ func (e *Exam) checkMachine(ctx context.Context) error {
 	if err := e.checkSwitches(ctx); err != nil {
 		return err
 	}
-	if e.failures > before {
+	switchesWork := e.failures == before
+	if !switchesWork {
 		e.skip("motors", "the switches come first")
 	} else if err := e.checkMotors(ctx); err != nil {
 		return err
@@ -122,9 +124,13 @@ func (e *Exam) checkMachine(ctx context.Context) error {
 	}
 	if e.failures > before && e.probe.Claw != nil {
 		e.skip("tool", "its jaws make a long move, so the motors come first")
+	} else if err := e.checkTool(ctx); err != nil {
+		return err
+	}
+	if !switchesWork || !backend.Of(e.Rig, e.Rig.Driver.Kind).Starter.HomesDown {
 		return nil
 	}
-	return e.checkTool(ctx)
+	return e.blame(bedCheck, e.checkBed(ctx))
 }
 
 func (e *Exam) skipRest(ctx context.Context, cause string) error {

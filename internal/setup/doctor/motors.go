@@ -27,10 +27,8 @@ type servoJoints interface {
 
 // makeRoom has the person put each joint where it can go either way, and is off its switch.
 func (e *Exam) makeRoom(ctx context.Context) error {
-	if board, ok := e.probe.Motion.(interface{ Free(context.Context) error }); ok {
-		if err := board.Free(ctx); err != nil {
-			return err
-		}
+	if err := e.freeMotors(ctx); err != nil {
+		return err
 	}
 	_, servos := e.probe.Motion.(servoJoints)
 	var places []string
@@ -46,6 +44,13 @@ func (e *Exam) makeRoom(ctx context.Context) error {
 		request += "\nIf the arm sinks, rest it on your open hand until its servos wake."
 	}
 	return e.do(ctx, topic{subject: clearAndCentre}, request)
+}
+
+func (e *Exam) freeMotors(ctx context.Context) error {
+	if board, ok := e.probe.Motion.(interface{ Free(context.Context) error }); ok {
+		return board.Free(ctx)
+	}
+	return nil
 }
 
 func (e *Exam) checkMotors(ctx context.Context) error {

@@ -53,6 +53,8 @@ const (
 	letGo
 	withdrawDisc
 	changeSetting
+	lowerToBed
+	probeIsLowest
 )
 
 func (e *Exam) do(ctx context.Context, t topic, request string) error {

@@ -77,6 +77,11 @@ func (p *Simulated) act(t topic) {
 			at[t.part] = joint.Max
 		}
 		machine.Place(at)
+	case lowerToBed:
+		rig, at := machine.Rig(), machine.Joints()
+		feet := rig.Set.PegsMM
+		at[t.part] = max(rig.Machine.Z.MinMM, min(0, feet[0].Z, feet[1].Z, feet[2].Z)+rig.Tool.JawDepthMM)
+		machine.Place(at)
 	case releaseSwitch:
 		machine.Place(p.placed)
 	case notePlaces:
@@ -131,6 +136,8 @@ func (p *Simulated) tell(t topic) string {
 	case heldDisc:
 		p.stopLooking()
 		return yes(2*p.heldLooks > p.looks)
+	case probeIsLowest:
+		return "y" // The simulated machine homes on its switch.
 	case letGo:
 		return yes(p.sim.Machine.Report().Held == 0)
 	}

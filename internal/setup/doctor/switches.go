@@ -78,19 +78,22 @@ func (e *Exam) checkSwitches(ctx context.Context) error {
 	return nil
 }
 
+func (e *Exam) tripped(ctx context.Context) ([]bool, error) {
+	return e.probe.Motion.(interface {
+		Tripped(context.Context) ([]bool, error)
+	}).Tripped(ctx)
+}
+
 // checkSwitch reads every switch before, during and after the pressing of one.
 func (e *Exam) checkSwitch(ctx context.Context, j int) error {
 	p := &e.parts[j]
-	motion := e.probe.Motion.(interface {
-		Tripped(context.Context) ([]bool, error)
-	})
 	readAfter := func(s subject, request string) ([]bool, error) {
 		if err := e.do(ctx, topic{subject: s, part: j}, request); err != nil {
 			return nil, err
 		}
-		return motion.Tripped(ctx)
+		return e.tripped(ctx)
 	}
-	before, err := motion.Tripped(ctx)
+	before, err := e.tripped(ctx)
 	if err != nil {
 		return err
 	}
