@@ -111,7 +111,9 @@ func (l *Lines) Stranger(firmware string) error {
 	switch {
 	case l.heard == 0:
 		return fmt.Errorf("nothing answers on %s; check that driver.port is the %s board, that the board has power, "+
-			"and that its baud rate is driver.baud, which is %d", l.Name, firmware, l.Baud)
+			"and that its baud rate is driver.baud, which is %d; %s", l.Name, firmware, l.Baud, l.SignalAdvice())
+	case l.last == "waiting for download":
+		return fmt.Errorf("the ESP32 on %s is in its boot loader; %s", l.Name, l.SignalAdvice())
 	case l.last == "" || l.Noisy():
 		return fmt.Errorf("%s sends noise at %d baud, so the baud rate is likely wrong; "+
 			"set driver.baud to the firmware's, usually 115200 or 250000", l.Name, l.Baud)

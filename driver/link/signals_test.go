@@ -97,3 +97,12 @@ func TestASignalThatCannotBeSwitchedIsRefused(t *testing.T) {
 		t.Errorf("without the key, error = %v", err)
 	}
 }
+
+func TestAnESP32InItsBootLoaderIsNamed(t *testing.T) {
+	lines, line, clock := open(t)
+	line.Send("waiting for download\r\n")
+	clock.SleepUntil(time.Second)
+	if _, err := lines.Next(); err != nil || !strings.Contains(lines.Stranger("GRBL").Error(), "boot loader; DTR and RTS are on") {
+		t.Errorf("errors = %v, %v", err, lines.Stranger("GRBL"))
+	}
+}

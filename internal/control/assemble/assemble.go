@@ -65,6 +65,7 @@ type machine struct {
 }
 
 func newMachine(rig *configs.Rig, h host.Host) *machine {
+	h.DTR, h.RTS = rig.Driver.DTR, rig.Driver.RTS
 	return &machine{Session: backend.Session{Rig: rig, Host: h}}
 }
 
