@@ -7,6 +7,7 @@ package link
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"go.bug.st/serial"
@@ -60,6 +61,33 @@ func (l *Link) Collect(in []byte) ([]byte, error) {
 		return in, l.lose(err)
 	}
 	return append(in, l.chunk[:n]...), nil
+}
+
+// waiting returns what has arrived already, and takes no time.
+func (l *Link) waiting() ([]byte, error) {
+	// Windows defines no read timeout of 0 in the mode that the serial library uses.
+	if l.err != nil || runtime.GOOS == "windows" {
+		return l.Collect(nil)
+	}
+	if err := l.port.SetReadTimeout(0); err != nil {
+		return nil, l.lose(err)
+	}
+	in, err := l.Collect(nil)
+	if err == nil {
+		if err := l.port.SetReadTimeout(time.Millisecond); err != nil {
+			return nil, l.lose(err)
+		}
+	}
+	return in, err
+}
+
+// Discard drops what has arrived, and what follows it without a pause, for at most so long.
+func (l *Link) Discard(longest time.Duration) error {
+	in, err := l.waiting()
+	for end := l.listened + longest; len(in) > 0 && l.listened < end; {
+		in, err = l.Collect(nil)
+	}
+	return err
 }
 
 // Listened is the time that has been spent in reads, and is what a wait for a

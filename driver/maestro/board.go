@@ -41,9 +41,6 @@ type board struct {
 	report report
 	// asking is true between a request and its reply, and after a panic there.
 	asking bool
-	clock  driver.Clock
-	// askedAt is when the last request was over.
-	askedAt time.Duration
 	// driving says that an output has been switched on. No error before that has done any harm.
 	driving bool
 }
@@ -55,7 +52,7 @@ func openBoard(ctx context.Context, s *backend.Session) (*board, error) {
 		if err != nil {
 			return nil, err
 		}
-		b := &board{Link: l, clock: s.Host.Clock}
+		b := &board{Link: l}
 		if err := b.greet(ctx); err != nil {
 			return nil, errors.Join(err, l.Close())
 		}
@@ -171,10 +168,10 @@ func (b *board) ask(channels []int) error {
 }
 
 func (b *board) askOnce(channels []int) error {
-	if err := b.drain(); err != nil {
+	// What has come since the last request would be read as the start of this reply.
+	if err := b.Discard(patience); err != nil {
 		return err
 	}
-	defer func() { b.askedAt = b.clock.Now() }()
 	b.in = nil
 	var out []byte
 	for _, channel := range channels {
@@ -194,19 +191,6 @@ func (b *board) askOnce(channels []int) error {
 		return errSilent
 	}
 	return b.report.parse(b.in, len(channels))
-}
-
-// drain drops what has come since the last request, which would be read as the start of the next reply.
-func (b *board) drain() error {
-	if b.clock.Now()-b.askedAt < time.Millisecond {
-		return nil
-	}
-	for end := b.Listened() + patience; b.Listened() < end; {
-		if in, err := b.Collect(nil); len(in) == 0 {
-			return err
-		}
-	}
-	return nil
 }
 
 func (b *board) discard(d time.Duration) error {

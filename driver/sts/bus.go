@@ -34,8 +34,6 @@ var (
 type bus struct {
 	*link.Link
 	clock driver.Clock
-	// askedAt is when the last request was over.
-	askedAt time.Duration
 }
 
 func openBus(h host.Host, d *configs.Driver) (*bus, error) {
@@ -51,10 +49,10 @@ func (b *bus) write(register byte, length int, body []byte) error {
 // ask reads registers of some servos, and returns the replies that came. If it
 // lingers, it waits out damage, and also hears any replies that were not expected.
 func (b *bus) ask(ids []byte, register byte, length int, linger bool) (replies []reply, damaged int, err error) {
-	if err := b.drain(); err != nil {
+	// A reply does not say which request it answers, so none may be waiting.
+	if err := b.Discard(patience); err != nil {
 		return nil, 0, err
 	}
-	defer func() { b.askedAt = b.clock.Now() }()
 	if err := b.Send(request(syncRead, register, length, ids)); err != nil {
 		return nil, 0, err
 	}
@@ -77,19 +75,6 @@ func (b *bus) ask(ids []byte, register byte, length int, linger bool) (replies [
 		}
 	}
 	return replies, damaged, nil
-}
-
-// drain drops what has come since the last request, as a reply does not say which request it answers.
-func (b *bus) drain() error {
-	if b.clock.Now()-b.askedAt < time.Millisecond {
-		return nil
-	}
-	for end := b.Listened() + patience; b.Listened() < end; {
-		if in, err := b.Collect(nil); len(in) == 0 {
-			return err
-		}
-	}
-	return nil
 }
 
 // askOne reads one servo's registers, and tries twice.
