@@ -2,6 +2,7 @@ package sts
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -53,6 +54,8 @@ type servo struct {
 	settings
 
 	on bool
+	// restarted says that it has lost its settings since it was woken.
+	restarted bool
 	// target is where it should be. Its goal is that, corrected for sag.
 	target int
 	sag    sag
@@ -111,7 +114,7 @@ func (b *bank) Wake(i, goal int) (time.Duration, error) {
 		return 0, err
 	}
 	s := b.servos[i]
-	s.sag = sag{}
+	s.sag, s.restarted = sag{}, false
 	if s.Squeezes {
 		if err := b.set(s, limitRegister, appendWord([]byte{byte(s.ID)}, s.squeezeLimit)); err != nil {
 			return 0, err
@@ -226,12 +229,11 @@ func (b *bank) readStates() error {
 
 // Check is Measure. It also corrects for sag, and stops all the servos if one lags its target in two readings.
 func (b *bank) Check() error {
-	var lagging error
 	for range 2 {
 		if _, err := b.Measure(); err != nil {
 			return err
 		}
-		if lagging = b.lagging(); lagging != nil {
+		if b.lagging() != nil {
 			continue
 		}
 		for _, s := range b.servos {
@@ -241,7 +243,18 @@ func (b *bank) Check() error {
 		}
 		return nil
 	}
-	return errors.Join(lagging, b.hold())
+	// Tuning shows whether it lags because it has restarted.
+	lagging, err := b.lagging(), errors.Join(b.hold(), b.tune())
+	return errors.Join(cmp.Or(b.restarted(), lagging), err)
+}
+
+func (b *bank) restarted() error {
+	for _, s := range b.servos {
+		if s.restarted {
+			return fmt.Errorf("%v has restarted, and the arm has fallen behind its stroke; check the servo's supply and its cable", s)
+		}
+	}
+	return nil
 }
 
 func (b *bank) lagging() error {

@@ -44,6 +44,7 @@ func (b *bank) tune() error {
 		}
 		for _, s := range b.servos {
 			if r, count := find(replies, s.ID); count == 1 && r.data[0] != s.tuning(register) {
+				s.restarted = s.restarted || s.on
 				if err := b.setUntilOff(s, register, s.tuning(register)); err != nil {
 					return err
 				}

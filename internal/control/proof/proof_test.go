@@ -67,7 +67,7 @@ func TestSeeds(t *testing.T) {
 	}
 }
 
-// These are too rare for the first 2,000 seeds. Each must still meet its fault, or it proves nothing.
+// These are too rare for the seeds that every test run tries. Each must still meet its fault, or it proves nothing.
 func TestRareSeeds(t *testing.T) {
 	rigs := presets()
 	for _, c := range []struct {
@@ -75,6 +75,7 @@ func TestRareSeeds(t *testing.T) {
 		kind fault.Kind
 		what string
 	}{
+		{867, fault.BrownOut, "a bus servo restarts, and lags for want of its settings"},
 		{4535, fault.LostSteps, "a joint slips off the switch that it has just found"},
 		{5214, fault.LostSteps, "a printer's axis slips deep into its switch"},
 		{6876, fault.LostSteps, "an earlier start left it there"},
