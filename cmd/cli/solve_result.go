@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"hanoibot/internal/control"
 	"hanoibot/internal/text/view"
@@ -26,7 +27,9 @@ type result struct {
 	Retries     uint64 `json:"retries,omitempty"`
 	Rig         string `json:"rig"`
 	Simulated   bool   `json:"simulated"`
-	Error       string `json:"error,omitempty"`
+	// CheckedBy is what the controller had to check the discs with, and never nil.
+	CheckedBy []string `json:"checked_by"`
+	Error     string   `json:"error,omitempty"`
 
 	stacks [3][]int
 }
@@ -37,6 +40,7 @@ type result struct {
 func (r *run) result(err error) (result, error) {
 	solution := r.plan.Solution()
 	res := result{ExpectedMoves: r.machine.Progress().Total, Retries: r.machine.Progress().Retries, Rig: r.rig.Name, Simulated: r.machine.Simulation() != nil}
+	res.CheckedBy = r.machine.CheckedBy()
 	var sound bool
 	if res.Simulated {
 		seen := r.machine.Simulation().Machine.Report()
@@ -77,6 +81,8 @@ func (r result) print(con *console, asJSON bool) error {
 	outcome := "Solved"
 	if !r.Solved {
 		outcome = "Not solved"
+	} else if !r.Simulated && len(r.CheckedBy) == 0 {
+		outcome = "The moves were made, and not checked,"
 	}
 	text := fmt.Sprintf("%s\n%s on %s.\nPosition:      %s\n", view.Towers(r.stacks), outcome, title(r.Rig, r.Simulated), r.Position)
 	if r.HeldDisc != 0 {
@@ -85,10 +91,20 @@ func (r result) print(con *console, asJSON bool) error {
 	if len(r.FallenDiscs) > 0 {
 		text += "On the table:  " + discsText(r.FallenDiscs) + "\n"
 	}
-	text += fmt.Sprintf("Moves:         %s made, %s expected\nMachine time:  %s\n",
-		words.Count(r.Moves), words.Count(r.ExpectedMoves), machineTime(r.SolveS))
+	text += fmt.Sprintf("Moves:         %s made, %s expected\nMachine time:  %s\nChecked by:    %s\n",
+		words.Count(r.Moves), words.Count(r.ExpectedMoves), machineTime(r.SolveS), r.checkedText())
 	_, err := fmt.Fprint(con.out, text)
 	return err
+}
+
+func (r result) checkedText() string {
+	switch {
+	case len(r.CheckedBy) > 0:
+		return "the " + strings.Join(r.CheckedBy, " and the ")
+	case r.Simulated:
+		return "the simulator alone; the rig has no camera and no grip sensor"
+	}
+	return "nothing, so look at the set; a [camera] or a driver.sensor in the rig would check each move"
 }
 
 // slipped fails a simulated run whose motors lost steps and got away with it.
