@@ -20,7 +20,7 @@ const (
 	unsavedName = memoryName + ".unsaved"
 	// memoryVersion goes up with any new key, since an older program takes a key
 	// that it does not know for damage. No key is ever renamed, or changes its meaning.
-	memoryVersion = 1
+	memoryVersion = 2
 	largestMemory = 1 << 20
 	// saveEvery bounds the counts that a power cut loses, and spares a flash card.
 	saveEvery = 10 * time.Minute

@@ -69,15 +69,17 @@ func (s *Show) Answer(id uint64, yes bool) (err error) {
 
 // Operator is what only the operator sees; docs/api.md explains it.
 type Operator struct {
-	Phase          Phase     `json:"phase"`
-	Detail         string    `json:"detail"`
-	PositionNeeded bool      `json:"position_needed"`
-	Position       string    `json:"position"`
-	Question       *question `json:"question"`
-	Settings       Settings  `json:"settings"`
-	Limits         limits    `json:"limits"`
-	Clock          clockView `json:"clock"`
-	Log            []entry   `json:"log"`
+	Phase            Phase     `json:"phase"`
+	Detail           string    `json:"detail"`
+	PositionNeeded   bool      `json:"position_needed"`
+	Position         string    `json:"position"`
+	CheckedBy        []string  `json:"checked_by"`
+	OneRoundPerStart bool      `json:"one_round_per_start"`
+	Question         *question `json:"question"`
+	Settings         Settings  `json:"settings"`
+	Limits           limits    `json:"limits"`
+	Clock            clockView `json:"clock"`
+	Log              []entry   `json:"log"`
 }
 
 type clockView struct {
@@ -95,6 +97,7 @@ func (s *Show) Operator() Operator {
 	o := Operator{
 		Phase: s.publicPhase(), Detail: cmp.Or(s.doubt, s.detail), PositionNeeded: s.doubt != "",
 		Position: s.position.String(), Settings: s.Settings, Limits: s.limits(), Log: s.Log,
+		CheckedBy: s.checkedBy(), OneRoundPerStart: s.oneRoundPerStart(),
 		Clock: clockView{now.Format(timeLayout), s.systemTime().Format(timeLayout), s.ClockOffsetS, s.Settings.untilOpen(now) == 0},
 	}
 	if s.question != nil && !s.question.answered {

@@ -18,7 +18,10 @@ func (s *shared) awaitStart(phase Phase, why string) { s.hold, s.detail, s.doubt
 func (s *shared) awaitPosition(why string) { s.hold, s.doubt = Attention, why }
 
 // goOn ends the wait for Start, and any rest.
-func (s *shared) goOn() { s.hold, s.detail, s.hurry = "", "", !s.busy }
+func (s *shared) goOn() {
+	s.hold, s.detail = "", ""
+	s.hurry, s.playedRound = !s.busy, false
+}
 
 // standsAt drops whatever was planned for the discs as they stood before.
 func (s *shared) standsAt(position puzzle.Position) {
@@ -63,6 +66,9 @@ func (s *Show) decideStart() {
 		s.awaitStart(Paused, checkFirst)
 	case !s.simulated() && (trust == control.NoRecord || !s.Settings.CarryOn || !s.Running || state.Stopped):
 		s.awaitStart(Waiting, checkFirst)
+	case s.oneRoundPerStart() && state.Finished():
+		// The journal decides, since a kill may have come before the wait was stored.
+		s.awaitStart(Waiting, blindDetail)
 	}
 }
 

@@ -286,9 +286,9 @@ func TestDamageIsReported(t *testing.T) {
 func TestANewerVersionsFileIsLeftAlone(t *testing.T) {
 	h := simulated(t)
 	for text, want := range map[string]string{
-		`{"version": 2, "settings": []}`:                         "from a newer hanoi",
-		`{"lights": true, "counts": {"moves": 5}, "version": 2}`: "from a newer hanoi",
-		strings.Repeat(" ", largestMemory) + `{"version": 2}`:    "larger than 1024 KiB",
+		`{"version": 3, "settings": []}`:                         "from a newer hanoi",
+		`{"lights": true, "counts": {"moves": 5}, "version": 3}`: "from a newer hanoi",
+		strings.Repeat(" ", largestMemory) + `{"version": 3}`:    "larger than 1024 KiB",
 	} {
 		h.ok(h.folder.Replace(memoryName, []byte(text)))
 		_, err := New(h.config)
@@ -365,7 +365,7 @@ func TestAFullDiskIsReportedAndLosesNothing(t *testing.T) {
 	} {
 		t.Run(string(phase), func(t *testing.T) {
 			h := started(t, smallRig("stepdir"))
-			h.set(func(t *Settings) { t.CarryOn = true })
+			h.set(func(t *Settings) { t.CarryOn, t.RunBlind = true, true })
 			h.until(h.is(Resting))
 			h.restart()
 			free := h.fillDisk()
@@ -448,7 +448,7 @@ func TestStopWaitsForNoLock(t *testing.T) {
 
 func TestAShowWaitsAfterTheDiscsWereHandled(t *testing.T) {
 	h := started(t, smallRig("stepdir"))
-	h.set(func(t *Settings) { t.CarryOn = true })
+	h.set(func(t *Settings) { t.CarryOn, t.RunBlind = true, true })
 	h.until(h.is(Resting))
 	h.ok(h.end())
 	h.release()

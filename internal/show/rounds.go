@@ -133,7 +133,8 @@ func (s *Show) settleRound() {
 		s.round, s.leftS = next, float64(next.solution.Len())*s.pace.moveS
 		return
 	}
-	s.roundOver = true
+	s.roundOver, s.playedRound = true, true
+	s.homingDue = s.config.Rig.Driver != nil && s.caps.HomesAlone
 	switch s.round.kind {
 	case towerRound:
 		s.Counts.Rounds++

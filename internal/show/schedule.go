@@ -48,7 +48,7 @@ func (s *Show) decide() (next job, phase Phase, wait time.Duration) {
 		return noJob, Faulted, s.retryAt - now
 	case s.resting && now < s.restFrom+s.restLength():
 		return noJob, Resting, s.restFrom + s.restLength() - now
-	case s.machine.Stage() == control.Off:
+	case s.machine.Stage() == control.Off || s.homingDue:
 		return playJob, Homing, 0
 	}
 	return playJob, Solving, 0
@@ -69,6 +69,7 @@ func (s *Show) takeJob() job {
 	if s.hurry {
 		s.hurry, s.resting, s.retryAt, s.failures = false, false, 0, 0
 	}
+	s.awaitCheck()
 	s.scaleTime(s.Settings.Speed)
 	next, phase, wait := s.decide()
 	if next == playJob && s.repeated != "" {

@@ -26,6 +26,7 @@ type Settings struct {
 	Opens             string  `json:"opens"`
 	Closes            string  `json:"closes"`
 	CarryOn           bool    `json:"carry_on"`
+	RunBlind          bool    `json:"run_blind"`
 	Challenges        bool    `json:"challenges"`
 	MaxChallengeMoves int     `json:"max_challenge_moves"`
 }

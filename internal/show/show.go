@@ -102,7 +102,9 @@ type shared struct {
 	round    *round
 	// roundOver keeps a finished round on the stage.
 	roundOver bool
-	leftS     float64
+	// playedRound says that a round has ended since the last Start.
+	playedRound bool
+	leftS       float64
 	// nextAt is when a rest, the night or the wait after a fault ends.
 	nextAt time.Time
 

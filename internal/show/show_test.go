@@ -11,8 +11,8 @@ import (
 	"hanoibot/planner"
 )
 
-func TestTowersGoRoundOnOneHoming(t *testing.T) {
-	for _, preset := range []string{"desk", "triangle", "turret", "grbl", "ender3", "mearm", "so101"} {
+func TestTowersGoRoundAndAMachineWithSwitchesHomesBetweenThem(t *testing.T) {
+	for preset, homesAgain := range map[string]int{"desk": 0, "triangle": 0, "turret": 1, "grbl": 1, "ender3": 1, "mearm": 0, "so101": 0} {
 		t.Run(preset, func(t *testing.T) {
 			t.Parallel()
 			rig := smallRig(preset)
@@ -21,27 +21,26 @@ func TestTowersGoRoundOnOneHoming(t *testing.T) {
 			h.until(h.rounds(1))
 			h.sees("A:3 C:2,1")
 			homings, restFrom := h.homings, h.now()
-			h.until(h.is(Solving))
+			h.until(func() bool { return h.is(Solving)() || h.is(Homing)() })
 			equal(t, "the rest", (h.now() - restFrom).Round(time.Second), 3*time.Second)
 			h.until(h.rounds(2))
 			h.sees("A:3 B:2,1")
-			equal(t, "homings", h.homings, homings)
+			equal(t, "homings", h.homings, homings+homesAgain)
 			equal(t, "counts", h.State().Counts, Counts{Rounds: 2, Moves: 6})
 			equal(t, "the simulator's moves", h.world.Machine.Report().Moves, 6)
 		})
 	}
 }
 
-func TestHomingEverySoManyMovesCountsAcrossRounds(t *testing.T) {
+func TestHomingEverySoManyMovesComesWithinARound(t *testing.T) {
 	rig := smallRig("stepdir")
 	rig.Driver.RehomeMoves = 4
 	h := started(t, rig)
-	h.set(func(t *Settings) { t.Discs, t.RestS = 2, 0 })
+	h.until(h.during(planner.Carry, 4))
+	equal(t, "homings in move 4", h.homings, 1)
 	h.until(h.rounds(1))
-	equal(t, "homings after 3 moves", h.homings, 1)
-	h.until(h.rounds(2))
-	equal(t, "homings after 6 moves", h.homings, 2)
-	h.sees("A:3 B:2,1")
+	equal(t, "homings after 7 moves", h.homings, 2)
+	h.sees("C:3,2,1")
 }
 
 func TestSpeedChangesFromTheNextMove(t *testing.T) {
@@ -124,7 +123,7 @@ func TestAMachineThatNeedsAPersonAsksOnceAndKeepsItsMotorsOn(t *testing.T) {
 	rig := smallRig("stepdir")
 	rig.Driver.X.Switch, rig.Driver.Z.Switch = nil, nil
 	h := started(t, rig)
-	h.set(func(t *Settings) { t.Discs, t.RestS = 1, 120 })
+	h.set(func(t *Settings) { t.Discs, t.RestS, t.RunBlind = 1, 120, true })
 	h.until(h.is(Attention))
 	first := h.Operator().Question.ID
 	h.ok(h.Answer(first, false))

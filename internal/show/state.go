@@ -12,6 +12,7 @@ type State struct {
 	Notice     string         `json:"notice"`
 	Speed      float64        `json:"speed"`
 	Position   string         `json:"position"`
+	CheckedBy  []string       `json:"checked_by"`
 	Command    commandView    `json:"command"`
 	Round      *roundView     `json:"round"`
 	NextS      *float64       `json:"next_s"`
@@ -39,6 +40,14 @@ var notices = map[Phase]string{
 	Ended:     "The robot has been switched off.",
 }
 
+// notice needs mu to be held.
+func (s *Show) notice(phase Phase) string {
+	if phase == Waiting && s.oneRoundPerStart() {
+		return blindNotice
+	}
+	return notices[phase]
+}
+
 // Well reports whether the show needs nothing put right.
 func (p Phase) Well() bool { return p != Stopped && p != Faulted && p != Attention }
 
@@ -62,9 +71,10 @@ func (s *Show) publicPhase() Phase {
 func (s *Show) State() State {
 	s.mu.Lock()
 	now, phase, localTime := s.shared, s.publicPhase(), s.localTime()
+	notice := s.notice(phase)
 	s.mu.Unlock()
 	state := State{
-		Phase: phase, Notice: notices[phase], Speed: now.Settings.Speed,
+		Phase: phase, Notice: notice, CheckedBy: s.checkedBy(), Speed: now.Settings.Speed,
 		Position: now.position.String(), Command: now.motion.view(s.tower),
 		Legend: now.pace.legend, Counts: now.Counts,
 		Challenges: challengesView{now.turnsAway(localTime), now.Settings.MaxChallengeMoves, now.position.Discs()},

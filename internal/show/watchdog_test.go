@@ -13,6 +13,7 @@ import (
 // controller and the real drivers can feed it.
 func monitored(t *testing.T, rig *configs.Rig) *harness {
 	h := newHarness(t, rig, true).open()
+	h.set(func(t *Settings) { t.RunBlind = true })
 	h.pass(0)
 	h.world.Clock.Every(time.Second, func() {
 		if !h.Progressed() {

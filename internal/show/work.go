@@ -30,6 +30,8 @@ type worker struct {
 	heading puzzle.Position
 	// speed is the setting that the last run was planned with.
 	speed float64
+	// homingDue says that a machine with switches has ended a round since it was homed.
+	homingDue bool
 
 	// toolMayBeOn says that the last program did not park, and so may have been killed.
 	toolMayBeOn bool
@@ -80,11 +82,16 @@ func (s *Show) work(next job) error {
 	return err
 }
 
+func (s *Show) home() error {
+	s.homingDue = false
+	return s.machine.Home(s.finishing)
+}
+
 func (s *Show) homeAndPark() error {
 	if err := s.prepare(s.machine.State().Goal, 0); err != nil {
 		return err
 	}
-	if err := s.machine.Home(s.finishing); err != nil {
+	if err := s.home(); err != nil {
 		return err
 	}
 	return s.machine.Park(context.Background())
@@ -101,8 +108,8 @@ func (s *Show) play() error {
 			s.update(func() { s.round = nil })
 			return err
 		}
-		if s.machine.Stage() != control.Ready {
-			if err := s.machine.Home(s.finishing); err != nil {
+		if s.machine.Stage() != control.Ready || s.homingDue {
+			if err := s.home(); err != nil {
 				return err
 			}
 			if !s.mayPlay() {

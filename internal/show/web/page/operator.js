@@ -5,7 +5,7 @@ import { byID, onSubmit, write } from "./dom.js";
 import { clockForm, input, positionForm, settingsForm } from "./operator/forms.js";
 import { Session } from "./operator/session.js";
 import { paint, shape } from "./paint.js";
-import { capital, grouped, lasting, moveText, plural } from "./wording.js";
+import { capital, checkers, grouped, lasting, moveText, plural } from "./wording.js";
 
 /** @import {OperatorView, Rig, State} from "./types.js" */
 
@@ -26,6 +26,8 @@ function showView(view) {
   byID("desk").hidden = view === null;
   if (!view) return;
   write("detail", capital(view.detail));
+  write("checked", checking(view));
+  byID("run-blind").hidden = view.checked_by.length > 0;
   byID("question").hidden = !view.question;
   write("question-text", view.question?.text ?? "");
   questionID = view.question?.id ?? 0;
@@ -35,6 +37,12 @@ function showView(view) {
   paint(byID("faults"), view.log.map(({ time, text }) =>
     shape("li", {}, [shape("time", { class: "muted small" }, time.replace("T", " ")), shape("p", {}, text)])));
   for (const update of forms) update(view);
+}
+
+/** @param {OperatorView} view */
+function checking({ checked_by: checkedBy, one_round_per_start: oneRound }) {
+  if (checkedBy.length > 0) return `Each move is checked by ${checkers(checkedBy)}.`;
+  return `No camera or grip sensor checks the discs, ${oneRound ? "so each Start plays one round or challenge" : "and the show plays on without them"}.`;
 }
 
 /** @param {State} state */

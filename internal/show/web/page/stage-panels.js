@@ -4,7 +4,7 @@ import { discColour } from "./discs.js";
 import { byID, write } from "./dom.js";
 import { paint, shape } from "./paint.js";
 import { stacksOf } from "./position.js";
-import { capital, grouped, plural } from "./wording.js";
+import { capital, checkers, grouped, plural } from "./wording.js";
 
 /** @import { Round, State } from "./types.js" */
 
@@ -13,8 +13,11 @@ const largeBits = 12;
 const towerLines = 6;
 const largeDigits = 6;
 
-/** @param {State} state */
-export function showPanels({ round, legend, queue, counts }) {
+/**
+ * @param {State} state
+ * @param {boolean} simulated
+ */
+export function showPanels({ round, legend, queue, counts, checked_by: checkedBy }, simulated) {
   const forVisitor = round?.kind === "setup" || round?.kind === "challenge";
   // The panels change with the round, and not from move to move, which would be restless.
   byID("progress").hidden = !round;
@@ -24,7 +27,7 @@ export function showPanels({ round, legend, queue, counts }) {
   byID("rules").hidden = Boolean(round?.current);
   byID("legend").hidden = false;
 
-  if (round) showProgress(round);
+  if (round) showProgress(round, result(checkedBy, simulated));
   if (round?.current && round.bits) showCounter(round.bits, round.current.disc);
   if (round?.current) showRecursion(round);
   if (forVisitor) showChallenge(round);
@@ -34,8 +37,21 @@ export function showPanels({ round, legend, queue, counts }) {
   write("legend-time", legend.text);
 }
 
-/** @param {Round} round */
-function showProgress(round) {
+/**
+ * What can truly be said of a round that has ended.
+ * @param {string[]} checkedBy
+ * @param {boolean} simulated
+ */
+function result(checkedBy, simulated) {
+  if (checkedBy.length > 0) return `Complete, checked by ${checkers(checkedBy)}`;
+  return simulated ? "Complete" : "Moves made, not checked";
+}
+
+/**
+ * @param {Round} round
+ * @param {string} ending
+ */
+function showProgress(round, ending) {
   /** @type {Record<string, string>} */
   const titles = {
     tower: `A tower of ${plural(round.discs, "disc")}`,
@@ -49,7 +65,7 @@ function showProgress(round) {
   write("move-total", `of ${grouped(round.expected_moves)}`);
   byID("move-number").parentElement?.classList.toggle("long", round.expected_moves.length > largeDigits);
   byID("share").setAttribute("value", String(Number(round.done_moves) / Number(round.expected_moves)));
-  write("left", round.done_moves === round.expected_moves ? "Complete" : `${capital(round.left_text)} left`);
+  write("left", round.done_moves === round.expected_moves ? ending : `${capital(round.left_text)} left`);
 }
 
 /**

@@ -56,7 +56,7 @@ function showState(next) {
   write("headline", move ? capital(moveText(move)) : headlines[state.phase]);
   byID("scene").setAttribute("aria-label", `The machine, with the discs at ${state.position}`);
   showNotice();
-  showPanels(state);
+  showPanels(state, rig.simulated);
   scene.show(rig, state);
 }
 

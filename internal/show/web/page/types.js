@@ -49,6 +49,7 @@
  * @property {string} notice
  * @property {number} speed
  * @property {string} position
+ * @property {string[]} checked_by
  * @property {Command} command
  * @property {Round | null} round
  * @property {number | null} next_s
@@ -62,6 +63,8 @@
  * @property {string} detail
  * @property {boolean} position_needed
  * @property {string} position
+ * @property {string[]} checked_by
+ * @property {boolean} one_round_per_start
  * @property {{id: number, text: string} | null} question
  * @property {Record<string, number | string | boolean>} settings
  * @property {{min_speed: number, max_speed: number, max_discs: number}} limits

@@ -21,6 +21,9 @@ export const plural = (number, thing) => `${grouped(number)} ${thing}${String(nu
 /** @param {Move} move */
 export const moveText = ({ disc, from, to }) => `disc ${disc} from ${from} to ${to}`;
 
+/** @param {string[]} checkedBy at least one */
+export const checkers = (checkedBy) => checkedBy.map((name) => `the ${name}`).join(" and ");
+
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
