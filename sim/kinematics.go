@@ -11,6 +11,8 @@ import (
 type mechanism struct {
 	// place returns the pose, and the direction in which an offset tool lies from it.
 	place func(joints *driver.Joints) (pose configs.Point, side vector)
+	// bends returns an arm's elbow and wrist, each out from its axis and up. It is nil on other machines.
+	bends func(joints *driver.Joints) (elbow, wrist vector)
 	// sinks is the way, 1 or -1, in which each joint gives under its load when it is limp.
 	sinks driver.Joints
 }
@@ -33,20 +35,28 @@ func turret(m *configs.Machine) mechanism {
 }
 
 func linkage(m *configs.Machine) mechanism {
-	return mechanism{sinks: driver.Joints{0, -1, -1}, place: func(q *driver.Joints) (configs.Point, vector) {
-		out := m.ShoulderMM[0] + m.UpperArmMM*cos(q[1]) + m.ForearmMM*cos(q[2]) + m.HandMM[0]
-		up := m.ShoulderMM[1] + m.UpperArmMM*sin(q[1]) + m.ForearmMM*sin(q[2]) + m.HandMM[1]
-		return swung(m, q[0], out, up)
+	bends := func(q *driver.Joints) (elbow, wrist vector) { return bent(m, q[1], q[2]) }
+	return mechanism{bends: bends, sinks: driver.Joints{0, -1, -1}, place: func(q *driver.Joints) (configs.Point, vector) {
+		_, wrist := bends(q)
+		return swung(m, q[0], wrist.x+m.HandMM[0], wrist.y+m.HandMM[1])
 	}}
 }
 
 func articulated(m *configs.Machine) mechanism {
-	return mechanism{sinks: driver.Joints{0, 1, 1}, place: func(q *driver.Joints) (configs.Point, vector) {
-		upper, fore, hand := m.ZeroDeg[0]-q[1], m.ZeroDeg[1]-q[1]-q[2], -(q[1] + q[2] + q[3])
-		out := m.ShoulderMM[0] + m.UpperArmMM*cos(upper) + m.ForearmMM*cos(fore) + m.HandMM[0]*cos(hand) - m.HandMM[1]*sin(hand)
-		up := m.ShoulderMM[1] + m.UpperArmMM*sin(upper) + m.ForearmMM*sin(fore) + m.HandMM[0]*sin(hand) + m.HandMM[1]*cos(hand)
-		return swung(m, q[0], out, up)
+	bends := func(q *driver.Joints) (elbow, wrist vector) {
+		return bent(m, m.ZeroDeg[0]-q[1], m.ZeroDeg[1]-q[1]-q[2])
+	}
+	return mechanism{bends: bends, sinks: driver.Joints{0, 1, 1}, place: func(q *driver.Joints) (configs.Point, vector) {
+		_, wrist := bends(q)
+		hand := -(q[1] + q[2] + q[3])
+		return swung(m, q[0], wrist.x+m.HandMM[0]*cos(hand)-m.HandMM[1]*sin(hand), wrist.y+m.HandMM[0]*sin(hand)+m.HandMM[1]*cos(hand))
 	}}
+}
+
+// bent takes the angles of the upper arm and the forearm above the horizontal.
+func bent(m *configs.Machine, upperDeg, foreDeg float64) (elbow, wrist vector) {
+	elbow = vector{m.ShoulderMM[0] + m.UpperArmMM*cos(upperDeg), m.ShoulderMM[1] + m.UpperArmMM*sin(upperDeg)}
+	return elbow, vector{elbow.x + m.ForearmMM*cos(foreDeg), elbow.y + m.ForearmMM*sin(foreDeg)}
 }
 
 // Sinks is the way, 1 or -1, in which a limp joint gives under its load, or 0 if it stays.
