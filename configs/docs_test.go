@@ -40,7 +40,7 @@ func referenceRows(table *schema.Spec, prefix string) []string {
 			values = strings.Join(field.OneOf, ", ")
 		case field.Min != field.Max:
 			values = message.Number(field.Min) + " to " + message.Number(field.Max)
-		case field.Fields != nil && field.Key != "sensor" && sharedTables[field.Fields[0].Key+" "+field.Fields[1].Key] != "":
+		case len(field.Fields) > 1 && field.Key != "sensor" && sharedTables[field.Fields[0].Key+" "+field.Fields[1].Key] != "":
 			values = sharedTables[field.Fields[0].Key+" "+field.Fields[1].Key]
 			rows = append(rows, referenceRows(field, values+".")...)
 		case field.Fields != nil:

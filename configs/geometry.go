@@ -38,6 +38,11 @@ func checkGeometry(rig Rig, report *schema.Report) {
 	if rig.Driver != nil {
 		checkDriver(rig, report)
 	}
+	if rig.Camera != nil && report.Sound("camera.source") {
+		if err := rig.Camera.Check(); err != nil {
+			report.Add("camera.source", "%v", err)
+		}
+	}
 }
 
 // diameterMM returns the diameter of a disc, or NaN if there is no such disc.

@@ -21,6 +21,8 @@ type Rig struct {
 	Machine Machine `toml:"machine"`
 	// Driver is nil for a rig that runs only in the simulator.
 	Driver *Driver `toml:"driver" want:"optional"`
+	// Camera is nil for a rig without one.
+	Camera *Camera `toml:"camera" want:"optional"`
 }
 
 // Set is the discs and the pegs or pads that they stand on.

@@ -88,6 +88,10 @@ func Printable(text string) string {
 
 // Clip shortens text to a length that suits a message.
 func Clip(text string) string {
+	// A URL's user and its query may hold a password.
+	if scheme, rest, isURL := strings.Cut(text, "://"); isURL && strings.ContainsAny(rest, ":?") {
+		text = scheme + "://..."
+	}
 	if short := fmt.Sprintf("%.40s", text); len(short) < len(text) {
 		return short + "..."
 	}

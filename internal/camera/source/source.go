@@ -1,0 +1,29 @@
+// Package source brings frames from a camera: a V4L2 device, the Pi's own
+// camera, or an HTTP server.
+//
+// Each frame comes with the earliest time at which it can have been exposed, so
+// that nothing is judged by a frame from before it. Frames are kept in memory
+// for a few seconds, and go nowhere else.
+package source
+
+import (
+	"image"
+	"time"
+)
+
+// Frame is one picture from a camera.
+type Frame struct {
+	// Taken is the earliest that it can have been exposed, on the caller's clock.
+	Taken time.Duration
+	// Picture decodes it.
+	Picture func() (image.Image, error)
+}
+
+// Source is a camera that is being watched. Any goroutine may call it.
+type Source interface {
+	// Since returns the kept frames with Taken >= t, oldest first, and never
+	// waits. With none, the error says why if the camera is frozen, unplugged or
+	// too slow, and is nil if a frame is merely not there yet.
+	Since(t time.Duration) ([]Frame, error)
+	Close() error
+}
