@@ -85,7 +85,7 @@ func TestOneSlipIsOneFault(t *testing.T) {
 		{"[motion]\nclearance_mm = 3", "clearence_mm = 3\n[motion]", "r:18: tool.clearence_mm: *clearance_mm? That belongs in [motion]"},
 		{"max_drop_mm = 0", "speed_mm_s = 1", "r:20: motion.speed_mm_s: misplaced*[machine.x] or [machine.z]"},
 		{"max_drop_mm = 0", "colour = 1", "r:20: motion.colour: unknown key*clearance_mm, max_drop_mm or park_mm"},
-		{"max_drop_mm = 0", "[camera]\nkind = 'usb'", "r:20: camera: unknown table"},
+		{"max_drop_mm = 0", "[lights]\nkind = 'usb'", "r:20: lights: unknown table"},
 		{"max_drop_mm = 0", `"\u001b[2J" = 1`, `r:20: motion."\x1b[2J": unknown key`},
 		{"max_drop_mm = 0", "clearance_mm = 90", "r:20: motion.clearance_mm: duplicate*line 19"},
 		{"max_drop_mm = 0", "[motion]", "r:20: motion: duplicate*line 18"},
