@@ -87,6 +87,7 @@ linters:
             - hanoibot/driver/servo$
             - hanoibot/driver/tool$
             - hanoibot/sim$
+            - hanoibot/sim/camera$
             - hanoibot/sim/hardware$
           deny:
             - { pkg: hanoibot, desc: "assemble imports configs, the simulator and what all back ends share" }

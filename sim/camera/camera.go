@@ -140,11 +140,12 @@ func (c *Camera) ShowHand(peg int, length time.Duration) {
 	c.extend(&c.handUntil, length)
 }
 
+// extend adds to a fault that is under way.
 func (c *Camera) extend(until *time.Duration, length time.Duration) {
-	*until = max(*until, c.machine.Clock().Now()+length)
+	*until = min(max(*until, c.machine.Clock().Now())+length, ForGood)
 }
 
-// Knock turns the camera by some 4°, where it stays. The set is still in view.
+// Knock turns the camera to between 2° and 4° from its aim, where it stays. The set is still in view.
 func (c *Camera) Knock() {
 	c.knocks++
 	c.stage = newStage(c.machine, c.stage.rig, c.stage.view, c.knocks)

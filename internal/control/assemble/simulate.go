@@ -7,6 +7,7 @@ import (
 	"hanoibot/driver"
 	"hanoibot/driver/host"
 	"hanoibot/sim"
+	"hanoibot/sim/camera"
 	"hanoibot/sim/hardware"
 )
 
@@ -19,6 +20,8 @@ type Simulation struct {
 	Machine *sim.Machine
 	// Hardware is nil for a rig without a driver table.
 	Hardware *hardware.Hardware
+	// Camera is nil for a rig without a camera table.
+	Camera *camera.Camera
 	// Host reaches the emulators. Its person does whatever they are asked, and
 	// its notices go nowhere.
 	Host host.Host
@@ -31,6 +34,9 @@ func Simulate(rig *configs.Rig, stacks [3][]int) (*Simulation, error) {
 		return nil, err
 	}
 	s := &Simulation{Clock: machine.Clock(), Machine: machine, Host: host.Host{Clock: machine.Clock()}}
+	if rig.Camera != nil {
+		s.Camera = camera.New(machine, rig)
+	}
 	if rig.Driver == nil {
 		return s, nil
 	}

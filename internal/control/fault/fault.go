@@ -28,20 +28,29 @@ const (
 	I2CError     Kind = "i2c-error"
 	Stop         Kind = "stop"
 	PowerCut     Kind = "power-cut"
+
+	CameraFrozen  Kind = "camera-frozen"
+	CameraDark    Kind = "camera-dark"
+	CameraKnocked Kind = "camera-knocked"
+	Hand          Kind = "hand"
 )
 
-// Kinds lists them all.
+// Kinds lists those of the machine and its set.
 var Kinds = []Kind{MissedPick, StickingDisc, DroppedDisc, LostSteps, BrownOut, BoardReset, DroppedByte, GarbledByte, I2CError, Stop, PowerCut}
+
+// CameraKinds lists those that only a rig with a camera can have.
+var CameraKinds = []Kind{CameraFrozen, CameraDark, CameraKnocked, Hand}
 
 // Fault is a kind, and just how it strikes. The zero of each detail is a usual case.
 type Fault struct {
 	Kind Kind
 	// Joint loses steps, or has the bus servo that browns out. It is taken
-	// modulo the number of joints.
+	// modulo the number of joints. A hand hides the peg of that number, modulo 3.
 	Joint int
 	// Backwards says which way steps are lost.
 	Backwards bool
 	// Skip counts the bytes or the transfers that pass before the one that is harmed.
+	// It also counts the tenths of a second by which a hand, a freeze or darkness lasts longer.
 	Skip int
 	// ToHost harms a byte from the board, and not one to it.
 	ToHost bool
@@ -51,6 +60,8 @@ type Fault struct {
 	Shallow bool
 	// CutWire opens the stop circuit without the button.
 	CutWire bool
+	// ForGood has a freeze or darkness last to the end of the simulation.
+	ForGood bool
 }
 
 // Fits says why the kind cannot happen on a rig, or returns nil.
@@ -72,6 +83,8 @@ func (k Kind) Fits(rig *configs.Rig) error {
 		needs = "a serial line, as grbl has"
 	case k == I2CError && !i2c:
 		needs = "a chip on I2C, as motorhat has"
+	case slices.Contains(CameraKinds, k) && rig.Camera == nil:
+		needs = "a [camera] table in the rig"
 	default:
 		return nil
 	}
@@ -91,14 +104,15 @@ func Parse(text string, rig *configs.Rig, moves uint64) (Planned, error) {
 	name, number, found := strings.Cut(text, "@")
 	// "Missed pick" and "brownout" are as good as the names themselves.
 	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace
-	i := slices.IndexFunc(Kinds, func(k Kind) bool { return strings.EqualFold(bare(string(k)), bare(name)) })
+	kinds := slices.Concat(Kinds, CameraKinds)
+	i := slices.IndexFunc(kinds, func(k Kind) bool { return strings.EqualFold(bare(string(k)), bare(name)) })
 	if i < 0 {
-		return Planned{}, fmt.Errorf("no fault is called %.40q; choose from %s", name, names())
+		return Planned{}, fmt.Errorf("no fault is called %.40q; choose from %s", name, names(kinds))
 	}
 	if !found {
-		return Planned{}, fmt.Errorf("it names no move; write it as %s@1", Kinds[i])
+		return Planned{}, fmt.Errorf("it names no move; write it as %s@1", kinds[i])
 	}
-	if err := Kinds[i].Fits(rig); err != nil {
+	if err := kinds[i].Fits(rig); err != nil {
 		return Planned{}, err
 	}
 	if moves == 0 {
@@ -108,12 +122,12 @@ func Parse(text string, rig *configs.Rig, moves uint64) (Planned, error) {
 	if err != nil {
 		return Planned{}, fmt.Errorf("%w; this run's moves are 1 to %d", err, moves)
 	}
-	return Planned{Kinds[i], move}, nil
+	return Planned{kinds[i], move}, nil
 }
 
-func names() string {
-	list := make([]string, len(Kinds))
-	for i, kind := range Kinds {
+func names(kinds []Kind) string {
+	list := make([]string, len(kinds))
+	for i, kind := range kinds {
 		list[i] = string(kind)
 	}
 	return strings.Join(list, ", ")

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"hanoibot/internal/control/assemble"
+	"hanoibot/sim/camera"
 	"hanoibot/sim/hardware"
 )
 
@@ -90,7 +92,23 @@ func (in *Injector) Strike(f Fault) {
 	case PowerCut:
 		machine.CutPower()
 		CutPower()
+	case CameraFrozen:
+		in.Simulation.Camera.Freeze(f.length())
+	case CameraDark:
+		in.Simulation.Camera.Darken(f.length())
+	case CameraKnocked:
+		in.Simulation.Camera.Knock()
+	case Hand:
+		in.Simulation.Camera.ShowHand(f.Joint%3, f.length())
 	}
+}
+
+// length is how long the camera cannot see. A hand always leaves.
+func (f Fault) length() time.Duration {
+	if f.ForGood && f.Kind != Hand {
+		return camera.ForGood
+	}
+	return 3*time.Second + time.Duration(f.Skip)*time.Second/10
 }
 
 // ReleaseStop lets the stop button out. The stop stays latched.
