@@ -10,6 +10,7 @@ import (
 // The kinds of file that the commands write. Each replaces only its own kind.
 var (
 	traceKind    = files.Kind{Name: "a trace", Matches: regexp.MustCompile(`^t_s,x_mm,y_mm,z_mm,`).Match}
+	filmKind     = files.Kind{Name: "a GIF film", Matches: regexp.MustCompile(`^GIF89a`).Match}
 	svgKind      = files.Kind{Name: "an SVG picture", Matches: regexp.MustCompile(`^(\s|<[?!][^>]*>)*<svg\b`).Match}
 	rigKind      = files.Kind{Name: "a rig", Matches: rigedit.IsRig}
 	handoverKind = files.Kind{Name: "a handover", Matches: func(text []byte) bool {

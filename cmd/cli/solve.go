@@ -19,6 +19,7 @@ type runFlags struct {
 	speedFlag
 	Watch bool   `help:"Draw the run in real time. In a pipe, print each move as it is made."`
 	Trace string `placeholder:"FILE" help:"Write what the simulated tool did to FILE as CSV, a row per millisecond."`
+	Film  string `placeholder:"FILE" help:"Write a film of the simulated run's first minute to FILE as a GIF."`
 	Try   bool   `help:"Run even if check says that the machine is not exact enough for the set."`
 	JSON  bool   `help:"Print the result as one JSON object."`
 	faultFlag
@@ -58,7 +59,7 @@ func (r *run) withMachine(use func(context.Context) error) error {
 
 // check refuses what is wrong with the flags, now that there is a plan.
 func (r *run) check() error {
-	if err := r.checkTrace(r.simulates(r.rig)); err != nil {
+	if err := r.checkRecordings(); err != nil {
 		return refuse(err)
 	}
 	if err := refuseMisfit(r.rig, r.plan.Budget()); err != nil && !r.Try {
@@ -78,11 +79,11 @@ func (r *run) execute(untilSignal context.Context) (err error) {
 	if err := connect(untilSignal, r.machine); err != nil {
 		return err
 	}
-	finishTrace := func() error { return nil }
+	finishRecordings := func() error { return nil }
 	if simulation := r.machine.Simulation(); simulation == nil {
 		err = r.confirm(untilSignal, r.con, r.question())
-	} else if r.Trace != "" {
-		finishTrace, err = startTrace(r.Trace, simulation.Machine, r.machine.Interrupt)
+	} else {
+		finishRecordings, err = r.startRecordings(simulation)
 	}
 	if err != nil {
 		return err
@@ -99,7 +100,7 @@ func (r *run) execute(untilSignal context.Context) (err error) {
 	}
 	// Disconnecting switches the tool off, so first note what it holds.
 	result, err := r.result(err)
-	err = errors.Join(err, finishTrace(), r.machine.Disconnect())
+	err = errors.Join(err, finishRecordings(), r.machine.Disconnect())
 	if printErr := result.print(r.con, r.JSON); err == nil {
 		return printErr
 	}
