@@ -39,6 +39,16 @@ func Joints(rig *configs.Rig, screws ...string) (axes []driver.Joint, notes []st
 	return axes, notes
 }
 
+// DeadStopMMPerS is the speed from which an axis can be stopped dead, as it is by its homing
+// switch. Its rotor then overshoots by v²/2a, which has to stay within the four full steps of a tooth.
+func DeadStopMMPerS(axis driver.Joint, screw bool) float64 {
+	mmPerFullStep := beltMMPerFullStep
+	if screw {
+		mmPerFullStep = screwMMPerFullStep
+	}
+	return math.Sqrt(2 * axis.AccelPerS2 * 4 * mmPerFullStep)
+}
+
 // Axis numbers a joint as the firmwares do: 0 for x, 1 for y and 2 for z.
 func Axis(joint driver.Joint) int { return int(joint.Name[0] - 'x') }
 
@@ -61,8 +71,12 @@ func (w Writer) Agree(reported, want driver.Joints) bool {
 	return true
 }
 
-// CheckMachine refuses a machine whose joints are not the axes of G-code, and reports whether they are.
+// CheckMachine refuses too slow a wire, and a machine whose joints are not the axes of G-code. It reports whether they are.
 func CheckMachine(w *configs.Wiring) bool {
+	const slowestBaud = 9600
+	if w.Sound("driver.baud") && w.Baud < slowestBaud {
+		w.Add("driver.baud", "%d is too slow for the board's answers to come in time; use %d or more, on the board too: usually 115200", w.Baud, slowestBaud)
+	}
 	machine := w.Rig.Machine
 	if machine.Kind != "" && !machine.JointsArePose() {
 		w.Add("driver.kind", "a %s board drives a gantry, and this machine is a %s; choose another back end", w.Kind, machine.Kind)

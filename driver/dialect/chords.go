@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hanoibot/driver"
+	"hanoibot/driver/link"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 	// steppingMM is what the board adds to the sag: a step in homing, a step
 	// in drawing a line, and half a step in rounding its ends.
 	steppingMM = 2.5 / FewestStepsPerMM
+	// lineBytes is a long line of a move, with a line number and a checksum.
+	lineBytes = 48
 )
 
 // Chord is one straight move.
@@ -43,6 +46,8 @@ type Writer struct {
 	PaceRamps bool
 	// SkipsShortMoves says that the firmware, as Marlin does, puts off a move of a few steps.
 	SkipsShortMoves bool
+	// Baud is the rate of the wire that the lines take, or 0 if they take none.
+	Baud int
 }
 
 func hardestAccel(joints []driver.Joint) float64 {
@@ -56,6 +61,12 @@ func hardestAccel(joints []driver.Joint) float64 {
 // Chords cuts a stroke into straight moves that stay within each joint's tolerance of it.
 func (w Writer) Chords(stroke driver.Stroke) []Chord {
 	chordTime := max(time.Microsecond, time.Duration(math.Sqrt(8*sagMM/hardestAccel(w.Joints))*float64(time.Second)))
+	// A board that runs dry in a bend brakes and speeds up as it turns, which is more than its
+	// motors can do. So a bend goes no faster than the wire brings its chords.
+	stretch := 1.0
+	if w.Baud > 0 {
+		stretch = max(1, link.ByteTime(lineBytes, w.Baud).Seconds()/chordTime.Seconds())
+	}
 	var chords []Chord
 	for _, p := range w.pieces(stroke, chordTime) {
 		start, length := stroke[p.first].Time, stroke[p.last].Time-stroke[p.first].Time
@@ -65,7 +76,7 @@ func (w Writer) Chords(stroke driver.Stroke) []Chord {
 		}
 		count := (length + chordTime - 1) / chordTime
 		for left := count - 1; left >= 0; left-- {
-			chords = append(chords, Chord{To: stroke.At(start + length - left*(length/count)), Duration: length / count})
+			chords = append(chords, Chord{To: stroke.At(start + length - left*(length/count)), Duration: time.Duration(stretch * float64(length/count))})
 		}
 	}
 	w.round(chords, stroke[0].Joints, stroke.End())

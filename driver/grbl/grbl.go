@@ -78,6 +78,7 @@ func open(ctx context.Context, s *backend.Session, lines *link.Lines) (backend.B
 	rig, h := s.Rig, s.Host
 	m := &Motion{session: session{lines: lines, clock: h.Clock}, host: h, rig: rig, purpose: backend.PurposeOf(ctx)}
 	m.caps, _ = capabilities(rig, h.Cores)
+	m.writer.Baud = rig.Driver.Baud
 	m.writer.Joints, m.brakeTime = m.caps.Joints, m.settings.brakeTime(m.caps.Joints)
 	return m, m.connect(ctx)
 }

@@ -48,7 +48,10 @@ func (m *Motion) Move(ctx context.Context, stroke driver.Stroke) error {
 	if err != nil {
 		return m.fail(err)
 	}
-	m.stream = stream{chords: m.writer.Chords(stroke), start: stroke[0].Joints, end: stroke.End(), duration: stroke.Duration()}
+	m.stream = stream{chords: m.writer.Chords(stroke), start: stroke[0].Joints, end: stroke.End()}
+	for _, chord := range m.stream.chords {
+		m.stream.duration += chord.Duration
+	}
 	return m.play(ctx)
 }
 

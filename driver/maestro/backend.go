@@ -23,6 +23,10 @@ var Backend = servo.Backend(backend.Backend{
 			if channels := configs.Own[Keys](w.Driver).Channels; channels%6 != 0 {
 				w.Add("driver.channels", "no Maestro has %d channels; write 6, 12, 18 or 24", channels)
 			}
+			const slowestBaud = 9600
+			if w.Sound("driver.baud") && w.Baud < slowestBaud {
+				w.Add("driver.baud", "%d is too slow to keep the tool on its path; use %d or more, usually 115200", w.Baud, slowestBaud)
+			}
 		},
 		Outputs: []configs.OutputRules{{
 			Kind: "maestro", Takes: []string{"channel"},

@@ -61,6 +61,7 @@ func open(ctx context.Context, s *backend.Session, lines *link.Lines) (_ backend
 	m := &Motion{session: session{lines: lines, clock: h.Clock, notice: h.Notice}, host: h, rig: rig}
 	m.caps, _ = capabilities(rig, h.Cores)
 	m.writer, _ = newWriter(rig)
+	m.writer.Baud = rig.Driver.Baud
 	if err = m.greet(ctx, bootLimit); err == nil {
 		err = m.despiteRestarts(ctx, func() (err error) {
 			m.settings, err = m.readSettings(ctx)

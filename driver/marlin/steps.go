@@ -2,6 +2,7 @@ package marlin
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"hanoibot/configs"
@@ -33,11 +34,11 @@ type step struct {
 	Takes time.Duration
 }
 
-// A printer does not say how fast it homes. These are well below the usual speeds.
+// A printer does not say how fast it homes. These are half of an Ender-3's speeds, which are among the slowest.
 const planeMMPerS, liftMMPerS = 10, 2
 
 func over(joint driver.Joint, mm, mmPerS float64) time.Duration {
-	return time.Duration((mm/min(mmPerS, joint.SpeedPerS) + 5) * float64(time.Second))
+	return time.Duration((mm/min(mmPerS, joint.SpeedPerS) + 2*math.Sqrt(mm/joint.AccelPerS2) + 5) * float64(time.Second))
 }
 
 // relativeSteps returns the lines that move a joint by a distance, from wherever it is.
@@ -59,17 +60,26 @@ func homingSteps(w dialect.Writer, home driver.Joints) (down, up []step) {
 	for _, joint := range plane.Joints {
 		// M410 ends only the move that G28 is making, and G28 then goes on. With
 		// one axis and no lift of its own (R0), no long move is left to go on to.
-		takes := over(joint, joint.Max-joint.Min, planeMMPerS)
-		down = append(down, step{"G28 " + dialect.Letter(joint) + " R0", takes})
-		speed, crossing = min(speed, joint.SpeedPerS), crossing+takes
+		seek, restore := seekSteps(joint, planeMMPerS)
+		down = slices.Concat(down, seek, restore)
+		speed, crossing = min(speed, joint.SpeedPerS), crossing+over(joint, joint.Max-joint.Min, planeMMPerS)
 	}
-	down = append(down,
-		step{Line: "G1 " + plane.Words(home) + " " + dialect.Feed(60*speed)}, step{"M400", crossing},
-		step{"G28 Z R0", over(z, z.Max-z.Min, liftMMPerS)})
-	return down, []step{
-		{Line: "G1 Z" + dialect.Number(home[lift]) + " " + dialect.Feed(60*z.SpeedPerS)},
-		{"M400", over(z, home[lift]-z.Min, liftMMPerS)},
+	down = append(down, step{Line: "G1 " + plane.Words(home) + " " + dialect.Feed(60*speed)}, step{"M400", crossing})
+	seek, restore := seekSteps(z, liftMMPerS)
+	return append(down, seek...), append(restore,
+		step{Line: "G1 Z" + dialect.Number(home[lift]) + " " + dialect.Feed(60*z.SpeedPerS)},
+		step{"M400", over(z, home[lift]-z.Min, liftMMPerS)})
+}
+
+// seekSteps ends with the G28 of a joint. The firmware's homing speed suits the printer as it was
+// sold, so a joint too weak to stop dead from that is held to less until the lines in restore.
+func seekSteps(joint driver.Joint, slowMMPerS float64) (seek, restore []step) {
+	letter := dialect.Letter(joint)
+	if mmPerS := dialect.DeadStopMMPerS(joint, joint.Name == "z"); mmPerS < min(2*slowMMPerS, joint.SpeedPerS) {
+		seek, restore = []step{{Line: "M203 " + letter + dialect.Number(mmPerS)}}, []step{{Line: "M203 " + letter + dialect.Number(joint.SpeedPerS)}}
+		joint.SpeedPerS = mmPerS / 2
 	}
+	return append(seek, step{"G28 " + letter + " R0", over(joint, joint.Max-joint.Min, slowMMPerS)}), restore
 }
 
 // blindLiftMM is the lift that takes the tool over the set from any height.

@@ -83,7 +83,9 @@ func stillAfterS(rig *configs.Rig, joints []driver.Joint) float64 {
 	for _, foot := range rig.Set.PegsMM {
 		outMM = max(outMM, math.Hypot(foot.X-m.AxisMM[0], foot.Y-m.AxisMM[1]))
 	}
-	return math.Ceil(max(switchS, diesS(trail(joints[0])*outMM*radians)-lagS, lagS)*100) / 100
+	// On a slow wire, one servo's signal can be an interval older than another's.
+	staleS := (sendInterval(rig) - frame/2).Seconds()
+	return math.Ceil((max(switchS, diesS(trail(joints[0])*outMM*radians)-lagS, lagS)+staleS)*100) / 100
 }
 
 // signalDelay is the longest that a command takes to reach a servo.

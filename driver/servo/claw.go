@@ -59,7 +59,8 @@ func OpenClaw(ctx context.Context, on *backend.Session) (*Claw, error) {
 	c.senses = d.Sensor != nil && d.Sensor.Kind == configs.LoadSensor
 	switch {
 	case len(d.JointServos()) > 0:
-		c.settle, c.interval = seconds(d.SettleS), sendInterval(rig)
+		caps, _ := Capabilities(rig)
+		c.settle, c.interval = caps.Settle, sendInterval(rig)
 	case c.scale.carrier.Pauses:
 		c.interval = 0
 	}
@@ -77,7 +78,12 @@ func (c *Claw) touchesAfter(rig *configs.Rig) time.Duration {
 	var jaws driver.Joint
 	c.scale.fit(&jaws)
 	spareMM := max(c.tool.SqueezeMM-restingError(jaws), 0.001)
-	return signalDelay(rig) + seconds(lag.Seconds()*math.Log(c.scale.topSpeedPerS()*lag.Seconds()/spareMM))
+	delay, lagS, mmPerS := signalDelay(rig), lag.Seconds(), c.scale.topSpeedPerS()
+	if c.scale.measures {
+		// A bus servo may have half the factory's gain. It gets its signal at once, and the joints their next half a frame later.
+		delay, lagS, mmPerS = -frame/2, 2*lagS, min(mmPerS, c.tool.JawSpeedMMPerS)
+	}
+	return delay + seconds(lagS*math.Log(mmPerS*lagS/spareMM))
 }
 
 // Grip implements [driver.Tool].

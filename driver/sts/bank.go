@@ -238,7 +238,7 @@ func (b *bank) Check() error {
 		}
 		for _, s := range b.servos {
 			if s.on && !s.Squeezes {
-				s.sag.learn(s.target-s.state.position, b.bus.clock.Now())
+				s.sag.learn(s.target-s.state.position, b.bus.clock.Now(), wireTime(len(b.servos), b.bus.Baud))
 			}
 		}
 		return nil

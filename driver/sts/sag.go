@@ -16,8 +16,8 @@ const (
 	sagTime = 2 * lag
 	// mostLiftSteps is 5°, at which a blocked joint pushes with under half of its torque.
 	mostLiftSteps = 57
-	// restingSteps is the dead band and one count, which the error budget allows for.
-	restingSteps = deadBandSteps + 1
+	// restingSteps is the dead band and the rounding of a reading, which the error budget allows for.
+	restingSteps = deadBandSteps + 0.5
 	// onTrackSteps is an error that is small enough to show that nothing blocks the joint.
 	onTrackSteps = 3
 )
@@ -46,13 +46,16 @@ func (s *sag) move(steps int, now time.Duration) {
 }
 
 // learn takes a reading that is so many steps short of the target.
-func (s *sag) learn(short int, now time.Duration) {
+// The wire takes so long for a round of goals and readings.
+func (s *sag) learn(short int, now, wire time.Duration) {
 	if s.movedAt <= s.learntAt {
 		return // The servo has not been sent the last correction yet.
 	}
 	behind := s.behindAt(now)
 	miss := float64(short) - behind
-	unexplained := max(0, math.Abs(miss)-restingSteps-lagDoubt*math.Abs(behind))
+	// A slow wire brings the goals late and the readings stale, which is no sag either.
+	doubt := max(lagDoubt, math.Exp(float64(wire)/float64(lag))-1)
+	unexplained := max(0, math.Abs(miss)-restingSteps-doubt*math.Abs(behind))
 	before := s.steps()
 	s.lift += math.Copysign(unexplained, miss) * float64(min(now-s.learntAt, lag)) / float64(sagTime)
 	s.lift, s.learntAt = min(max(s.lift, -mostLiftSteps), mostLiftSteps), now

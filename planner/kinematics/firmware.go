@@ -40,6 +40,11 @@ func firmwareStroke(rules arch.Rules, from, to driver.Joints, clearHeightMM floa
 	const flattestArchMM = 0.5
 	flat := lift.SpeedPerS*lift.SpeedPerS/(2*lift.AccelPerS2) < flattestArchMM
 	uneven := accel > 2*lift.AccelPerS2 || lift.AccelPerS2 > 2*accel
-	rules.StopAtCorners = rules.StopAtCorners || flat || uneven
+	// It also falls behind unless it can brake well within the 15 chords that it looks ahead. Each sags
+	// by a·t²/8. The traverse needs more in hand, as the lift's share limits its braking too.
+	const chords, sagMM = 15, 0.0375
+	aheadS := chords * math.Sqrt(8*sagMM/max(accel, lift.AccelPerS2))
+	hasty := speed/accel > 0.7*aheadS || lift.SpeedPerS/lift.AccelPerS2 > 0.9*aheadS
+	rules.StopAtCorners = rules.StopAtCorners || flat || uneven || hasty
 	return rules.Stroke(from, to, clearHeightMM)
 }
