@@ -8,6 +8,8 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"iter"
+	"strings"
 	"sync"
 )
 
@@ -34,6 +36,24 @@ var (
 	errTooLarge   = fmt.Errorf("the picture is larger than the limit of %d MiB; use a lower resolution", maxBytes>>20)
 	errNotPicture = errors.New("this is not a JPEG or PNG picture")
 )
+
+// Read returns the bytes of a picture. It stops early at anything else, and at one that is too large.
+func Read(from io.Reader) ([]byte, error) {
+	var data bytes.Buffer
+	if _, err := data.ReadFrom(io.LimitReader(from, int64(len(pngStart)))); err != nil {
+		return nil, err
+	}
+	if start := data.String(); start != pngStart && !strings.HasPrefix(start, jpegStart) {
+		return nil, errNotPicture
+	}
+	if _, err := data.ReadFrom(io.LimitReader(from, maxBytes)); err != nil {
+		return nil, err
+	}
+	if data.Len() > maxBytes {
+		return nil, errTooLarge
+	}
+	return data.Bytes(), nil
+}
 
 // Decode reads a JPEG or PNG picture, and turns it as its EXIF orientation says.
 // A JPEG may lack its Huffman tables, as many webcams' frames do.
@@ -89,7 +109,7 @@ func hasLength(marker byte) bool {
 }
 
 // segments yields the marker and the content of each of a JPEG's segments.
-func segments(data []byte) func(yield func(byte, []byte) bool) {
+func segments(data []byte) iter.Seq2[byte, []byte] {
 	return func(yield func(byte, []byte) bool) {
 		for {
 			at := bytes.IndexByte(data, 0xff)
