@@ -15,6 +15,8 @@ type CommandKind string
 // A move is a Reach, a Grip, a Carry and a Release. A run ends with a Park.
 // Where the tool has a sensor, TestGrip follows the grip and TestRelease the
 // release: short rises, after which it can tell whether the disc came along.
+// Where the rig has a camera, a Withdraw ends each move. It is safe whatever became of
+// the disc, and stops just short of the next grip, so that only a descent is left to the Reach.
 // All but Grip and Release are strokes, and so is any kind that is added later.
 const (
 	Reach   CommandKind = "reach"
@@ -25,6 +27,7 @@ const (
 
 	TestGrip    CommandKind = "test-grip"
 	TestRelease CommandKind = "test-release"
+	Withdraw    CommandKind = "withdraw"
 )
 
 // Command is one call of a driver.
@@ -71,6 +74,12 @@ func (p *Plan) Commands() iter.Seq[Command] {
 			if c.Number > 0 {
 				reach = p.strokes[p.route(0, c.Move.To, move.From, stacks)]
 			}
+			if c.Number > 0 && p.looks() {
+				if !send(Withdraw, reach, reach.Duration()) {
+					return
+				}
+				reach = p.descents[stackTop{move.From, stacks.on(move.From), false}]
+			}
 			carry := p.strokes[p.route(move.Disc, move.From, move.To, stacks)]
 			c.Number, c.Move, c.DiscDiameterMM = c.Number+1, move, p.rig.Set.DiscDiametersMM[move.Disc-1]
 			jaws := jawTimes[move.Disc-1]
@@ -82,7 +91,7 @@ func (p *Plan) Commands() iter.Seq[Command] {
 			}
 			stacks = stacks.after(1, move.From, move.To)
 		}
-		if c.Number > 0 {
+		if c.Number > 0 && (!p.looks() || send(Withdraw, p.lastWithdraw, p.lastWithdraw.Duration())) {
 			yield(Command{Kind: Park, Stroke: p.retreat, Duration: p.retreat.Duration()})
 		}
 	}

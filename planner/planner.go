@@ -45,9 +45,12 @@ type Plan struct {
 	// passingMM[a][b] is how near the way from a to b comes to the third pad.
 	passingMM [3][3]float64
 
-	strokes              map[route]driver.Stroke
-	approach, retreat    driver.Stroke
-	testLifts            map[stackTop]testLift
+	strokes           map[route]driver.Stroke
+	approach, retreat driver.Stroke
+	testLifts         map[stackTop]testLift
+	// With a camera, descents lead from a hover to a grip, and lastWithdraw comes before the retreat.
+	descents             map[stackTop]driver.Stroke
+	lastWithdraw         driver.Stroke
 	solveS, longestHoldS float64
 }
 
@@ -88,7 +91,7 @@ func prepare(rig *configs.Rig, caps driver.Capabilities, solution *puzzle.Soluti
 	p := &Plan{
 		rig: rig, caps: caps, solution: solution, options: options,
 		machine: kinematics.For(rig.Machine),
-		strokes: make(map[route]driver.Stroke, 256), testLifts: map[stackTop]testLift{},
+		strokes: make(map[route]driver.Stroke, 256), testLifts: map[stackTop]testLift{}, descents: map[stackTop]driver.Stroke{},
 	}
 	if err := checkCapabilities(rig, caps); err != nil {
 		return nil, fmt.Errorf("%s: %w", rig.Source, err)
@@ -174,7 +177,11 @@ func (p *Plan) DistinctStrokes() int {
 	if p.solution.Len() == 0 {
 		return 0
 	}
-	return len(p.strokes) + 2*len(p.testLifts) + 2
+	count := len(p.strokes) + 2*len(p.testLifts) + len(p.descents) + 2
+	if p.looks() {
+		count++
+	}
+	return count
 }
 
 // Pose returns where the joints put the tool.

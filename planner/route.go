@@ -57,11 +57,13 @@ func (p *Plan) route(disc int, from, to puzzle.Peg, before heights) route {
 
 func (p *Plan) passesThird(disc int, from, to puzzle.Peg) bool {
 	diameters, reachMM := p.rig.Set.DiscDiametersMM, p.rig.ToolReachMM()
-	if disc != 0 {
-		reachMM = max(reachMM, diameters[disc-1]/2)
-	}
 	// Heights do not say which discs lie there, so take the widest in play.
 	widestMM := diameters[p.solution.From().Discs()-1]
+	if disc != 0 {
+		reachMM = max(reachMM, diameters[disc-1]/2)
+	} else if p.looks() {
+		reachMM = max(reachMM, widestMM/2)
+	}
 	return p.passingMM[from][to] < reachMM+widestMM/2+p.rig.Motion.ClearanceMM+p.asideMM
 }
 
@@ -71,6 +73,8 @@ func (p *Plan) planRoute(r route) (driver.Stroke, error) {
 	to := p.gripAt(r.to(), r.heights().on(r.to()))
 	if r.is(carrying) {
 		to = p.releaseAt(r.to(), r.heights().on(r.to())+1)
+	} else if p.looks() {
+		to = p.hoverAt(r.to(), r.heights().on(r.to()))
 	}
 	return p.shape(from, to, p.clearHeightMM(r))
 }
@@ -81,6 +85,11 @@ func (p *Plan) clearHeightMM(r route) float64 {
 	if r.is(carrying) {
 		standing -= 1 << (8 * r.from())
 		hangingMM = set.DiscThicknessMM
+	} else if p.looks() && set.HasPegs() {
+		hangingMM = set.DiscThicknessMM
+	} else if p.looks() {
+		// Room for the last disc on either other pad is also room for it under the tool.
+		standing += 1<<(8*r.to()) + 1<<(8*third(r.from(), r.to()))
 	}
 	highestMM := math.Inf(-1)
 	for peg := range puzzle.Peg(3) {

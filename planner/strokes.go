@@ -21,7 +21,7 @@ func (p *Plan) planStrokes() error {
 	stacks := start
 	for i, t := range transfers {
 		if i > 0 {
-			p.solveS += s.strokeS(0, transfers[i-1].To, t.From, stacks)
+			p.solveS += s.reachS(transfers[i-1].To, t.From, stacks)
 		}
 		if t.Smallest == t.Largest {
 			p.solveS += s.moveS(t.Largest, t.From, t.To, stacks)
@@ -47,6 +47,12 @@ func (p *Plan) planStrokes() error {
 	end := stackTop{last, stacks.on(last), true}
 	p.solveS -= s.testLiftS(end)
 	_, raised := p.jointsAt(end)
+	if p.looks() {
+		if p.lastWithdraw, err = p.StrokeAside(raised); err != nil {
+			return fmt.Errorf("from %v to over the parking place, out of the camera's way: %w", last, err)
+		}
+		raised = p.lastWithdraw.End()
+	}
 	if p.retreat, err = p.StrokeToPark(raised); err != nil {
 		return fmt.Errorf("from %v to the parking place: %w", last, err)
 	}
@@ -81,9 +87,9 @@ func (s *strokePlanner) towerS(t tower) float64 {
 	uncovered := t.heights.after(int(t.discs)-1, t.from, spare)
 	moved := uncovered.after(1, t.from, t.to)
 	total := s.towerS(tower{t.discs - 1, t.from, spare, t.heights}) +
-		s.strokeS(0, spare, t.from, uncovered) +
+		s.reachS(spare, t.from, uncovered) +
 		s.moveS(int(t.discs), t.from, t.to, uncovered) +
-		s.strokeS(0, t.to, spare, moved) +
+		s.reachS(t.to, spare, moved) +
 		s.towerS(tower{t.discs - 1, spare, t.to, moved})
 	s.towers[key] = total
 	return total
@@ -93,6 +99,24 @@ func (s *strokePlanner) moveS(disc int, from, to puzzle.Peg, before heights) flo
 	holdS := s.jawsS(disc) + s.rig.Tool.GripS + s.testLiftS(stackTop{from, before.on(from), false}) + s.strokeS(disc, from, to, before)
 	s.longestHoldS = max(s.longestHoldS, holdS)
 	return holdS + s.jawsS(disc) + s.rig.Tool.ReleaseS + s.testLiftS(stackTop{to, before.on(to) + 1, true})
+}
+
+// reachS is the time of the empty tool's way from one move to the next.
+func (s *strokePlanner) reachS(from, to puzzle.Peg, stacks heights) float64 {
+	acrossS := s.strokeS(0, from, to, stacks)
+	if !s.looks() {
+		return acrossS
+	}
+	at := stackTop{to, stacks.on(to), false}
+	descent, known := s.descents[at]
+	if !known {
+		var err error
+		if descent, err = s.planDescent(at); err != nil {
+			s.fail(fmt.Errorf("going down on %v after the camera's look: %w", to, err))
+		}
+		s.descents[at] = descent
+	}
+	return acrossS + descent.Duration().Seconds()
 }
 
 func (s *strokePlanner) testLiftS(at stackTop) float64 {

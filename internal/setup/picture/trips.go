@@ -103,7 +103,14 @@ func appendTrips(trips []trip, plan *planner.Plan, done uint64) []trip {
 	paths := map[*driver.Knot]*path{}
 	stacks := plan.Solution().From().Stacks()
 	var at puzzle.Peg
+	var withdraw driver.Stroke
 	for c := range plan.Commands() {
+		// With a camera, the way to a grip is all but over when the Reach begins.
+		if c.Kind == planner.Withdraw {
+			withdraw = c.Stroke
+		} else if c.Kind == planner.Reach && withdraw != nil {
+			c.Stroke = withdraw
+		}
 		if c.Kind != planner.Carry && (c.Kind != planner.Reach || c.Number == 1) {
 			continue
 		}

@@ -1,0 +1,64 @@
+package planner
+
+import (
+	"math"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/driver"
+	"hanoibot/planner/puzzle"
+)
+
+// This file is what a camera adds to a plan. Until it has seen the last move, that move's
+// disc may have stayed behind, have fallen on any peg, or hang from the tool.
+
+// looks reports whether a camera checks each move.
+func (p *Plan) looks() bool { return p.rig.Camera != nil }
+
+// hoverAt is where the tool waits over a stack of so many discs, with room for one more.
+func (p *Plan) hoverAt(peg puzzle.Peg, discs uint8) driver.Joints {
+	zMM := p.topMM(peg, discs+1) + max(0, -p.pressMM)
+	if !p.rig.Set.HasPegs() {
+		zMM += p.rig.Tool.JawDepthMM // On a pad, that disc may lie under a jaw.
+	}
+	return p.over(peg, zMM)
+}
+
+func (p *Plan) planDescent(s stackTop) (driver.Stroke, error) {
+	hover := p.hoverAt(s.peg, s.level)
+	return p.shape(hover, p.gripAt(s.peg, s.level), p.machine.Pose(hover).Z)
+}
+
+// StrokeAside takes the tool out of a camera's way. It ends at or over the parking
+// place, and high enough for a disc that sticks to the tool.
+func (p *Plan) StrokeAside(from driver.Joints) (driver.Stroke, error) {
+	return p.StrokeBetween(from, p.Aside())
+}
+
+// Aside is where StrokeAside ends.
+func (p *Plan) Aside() driver.Joints {
+	joints := p.Parked()
+	if pose, lowestMM := p.machine.Pose(joints), p.rig.ClearHeightMM()+p.marginMM; pose.Z < lowestMM {
+		return p.machine.Joints(configs.Point{X: pose.X, Y: pose.Y, Z: lowestMM})
+	}
+	return joints
+}
+
+// StrokeToRelease leads to where a move from a position lets go of its disc.
+func (p *Plan) StrokeToRelease(from driver.Joints, before puzzle.Position, move puzzle.Move) (driver.Stroke, error) {
+	return p.StrokeBetween(from, p.releaseAt(move.To, uint8(before.Height(move.To)+1)))
+}
+
+// LeavesDiscAfter is how far into a Withdraw a disc that sticks to the tool has clearly
+// left its place, even as seen from above. It is the whole stroke if that never comes.
+func (p *Plan) LeavesDiscAfter(withdraw Command) time.Duration {
+	const samples = 50
+	stroke, peg := withdraw.Stroke, p.rig.Set.PegsMM[withdraw.Move.To]
+	for i := range time.Duration(samples) {
+		t := stroke.Duration() * i / samples
+		if at := p.machine.Pose(stroke.At(t)); math.Hypot(at.X-peg.X, at.Y-peg.Y) >= withdraw.DiscDiameterMM/2 {
+			return min(t+p.caps.Settle, stroke.Duration())
+		}
+	}
+	return stroke.Duration()
+}
