@@ -70,14 +70,16 @@ func (m *Machine) switchTool(on bool) {
 }
 
 // senses reports whether a controller may grip air, and find out that it has.
-func (m *Machine) senses() bool { return m.rig.Driver != nil && m.rig.Driver.Sensor != nil }
+func (m *Machine) senses() bool {
+	return m.rig.Camera != nil || m.rig.Driver != nil && m.rig.Driver.Sensor != nil
+}
 
 func (m *Machine) takeHold(now time.Duration) {
 	m.losingPower = false
 	if m.table.stuck {
 		m.clock.At(now+blip, func() { m.table.stuck = m.table.stuck && !m.toolOn })
 	} else if crash := m.table.pick(m.pose, m.toolCentre()); crash != nil {
-		if m.rig.Driver == nil {
+		if m.rig.Driver == nil && !m.senses() {
 			m.fail(crash)
 		} else if !m.senses() && !m.bare {
 			m.clock.At(now+blip, func() {

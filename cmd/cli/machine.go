@@ -128,6 +128,7 @@ func (f machineFlags) simulate(con *console, rig *configs.Rig, stacks [3][]int) 
 		if truth, err = loadRig(con, f.SimRig); err != nil {
 			return nil, fmt.Errorf("--sim-rig: %w", err)
 		}
+		truth.Camera = rig.Camera
 		if err := assemble.CanStandIn(truth, rig); err != nil {
 			return nil, refuse(fmt.Errorf("--sim-rig: %w", err))
 		}

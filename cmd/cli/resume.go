@@ -43,7 +43,7 @@ func (c *resumeCommand) Run(con *console) (err error) {
 		if c.From != "" {
 			r.machine.TidyTable(r.plan.Solution().From())
 		} else {
-			r.inDoubt = r.machine.State().Carrying.Disc
+			r.inDoubt = r.machine.State().Doubt() != ""
 		}
 		return r.execute(ctx)
 	})

@@ -55,9 +55,9 @@ func (c *runCommand) checkJournal(r *run, fromGiven bool) error {
 		return refuse(fmt.Errorf("an unfinished run stands at %q, on its way to %q\n%sgo on with: %s%s",
 			last.Position, last.Goal, anew, c.resumeLine(), tableText(r.machine)))
 	}
-	// A simulated set is laid out anew, and whoever gives -n says how high the tower on A is.
+	// A simulated set is laid out anew, a camera sees for itself, and whoever gives -n says how high the tower on A is.
 	allOnA := len(last.Position.Stacks()[puzzle.A]) == last.Position.Discs()
-	if c.simulates(r.rig) || asPlanned || fromGiven || allOnA && c.Discs != nil {
+	if c.simulates(r.rig) || r.rig.Camera != nil || asPlanned || fromGiven || allOnA && c.Discs != nil {
 		return nil
 	}
 	r.remark = fmt.Sprintf("The journal says that the discs were left at %q.\n", last.Position)

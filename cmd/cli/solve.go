@@ -34,8 +34,8 @@ type run struct {
 	machine *control.Controller
 	// discards says that the journal holds an unfinished run, which this one replaces.
 	discards bool
-	// inDoubt is the disc that the machine is to feel for, or 0.
-	inDoubt int
+	// inDoubt says that the journal holds a doubt, which the machine is to settle by itself.
+	inDoubt bool
 	// remark is what the journal has to add to the question before hardware moves.
 	remark string
 	// wrongEnd says that the controller finished, and the simulator saw the discs end elsewhere.
@@ -53,6 +53,9 @@ func (r *run) withMachine(use func(context.Context) error) error {
 	config.Watched, config.AwaitClear, r.atTerminal = r.Watch, r.awaitClear, isTerminal(os.Stdin)
 	return r.control(config, func(ctx context.Context, machine *control.Controller) error {
 		r.machine = machine
+		if err := machine.CameraLearned(); err != nil {
+			return refuse(err)
+		}
 		return use(ctx)
 	})
 }
@@ -64,6 +67,9 @@ func (r *run) check() error {
 	}
 	if err := refuseMisfit(r.rig, r.plan.Budget()); err != nil && !r.Try {
 		return err
+	}
+	if err := r.machine.CheckCamera(r.plan.Solution().From().Discs()); err != nil {
+		return refuse(err)
 	}
 	faults, err := r.plannedFaults(r.rig, r.simulates(r.rig), r.plan.Solution().Len())
 	r.machine.Rehearse(faults)
@@ -108,8 +114,12 @@ func (r *run) execute(untilSignal context.Context) (err error) {
 }
 
 func (r *run) question() string {
-	if r.inDoubt != 0 {
-		return fmt.Sprintf("%s is about to move, and to feel for disc %d.\nAre hands clear?", r.rig.Name, r.inDoubt)
+	if r.rig.Camera != nil {
+		return fmt.Sprintf("%s is about to move, and to play %s from wherever its camera sees them.\nAre hands clear?",
+			r.rig.Name, nDiscs(r.plan.Solution().From().Discs()))
+	}
+	if r.inDoubt {
+		return fmt.Sprintf("%s is about to move, and to feel for disc %d.\nAre hands clear?", r.rig.Name, r.machine.State().Carrying.Disc)
 	}
 	position := r.plan.Solution().From()
 	return fmt.Sprintf("%s\n%s%s is about to move.\nDoes the set stand like this (%v), with hands clear?",
@@ -117,7 +127,7 @@ func (r *run) question() string {
 }
 
 func (r *run) solve(untilSignal context.Context) error {
-	if r.inDoubt == 0 {
+	if !r.inDoubt {
 		if err := r.machine.Begin(r.discards); err != nil {
 			return err
 		}

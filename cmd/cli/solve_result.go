@@ -58,7 +58,7 @@ func (r *run) result(err error) (result, error) {
 	} else {
 		p := r.machine.Progress()
 		res.Moves, res.SolveS, res.stacks, res.HeldDisc = p.Moves, p.Solve.Seconds(), p.Position.Stacks(), p.Held
-		sound = r.machine.State().Suspect == ""
+		sound = r.machine.State().Suspect == "" && !errors.Is(err, control.ErrCannotTell)
 		for peg, stack := range res.stacks {
 			res.stacks[peg] = slices.DeleteFunc(stack, func(disc int) bool { return disc == res.HeldDisc })
 		}
@@ -125,7 +125,12 @@ func (r *run) whatNext() error {
 		text = "The stop holds until someone clears it, when a run asks or with: " + r.commandLine("clear") + "\n"
 	}
 	switch {
-	case r.machine.NeedsALook():
+	case r.rig.Camera != nil && !r.wrongEnd && (state.Suspect == "" || !r.simulates(r.rig)):
+		if state.Suspect == "" && state.Carrying.Disc != 0 {
+			text += "Now " + state.Doubt() + "\n"
+		}
+		text += "The camera will see where the discs are; go on with: " + r.resumeLine()
+	case r.machine.NeedsALook() || state.Suspect != "": // A simulated person does only what --from says.
 		text += "Now " + state.Doubt() + "\n" + r.remedyText(state)
 	case state.Carrying.Disc != 0:
 		text += "Now " + state.Doubt() + "\nThe machine will feel for it; go on with: " + r.resumeLine()

@@ -214,6 +214,7 @@ func (c *Controller) leaveHost() error {
 		c.unwatch = nil
 	}
 	c.buttons.Store(nil)
+	c.closeCamera()
 	return err
 }
 

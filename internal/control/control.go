@@ -100,6 +100,7 @@ type Controller struct {
 	latch   latch
 	records records
 	table   table
+	eyes    eyes
 
 	// host is the computer or its emulation, once it has been reached, and simulation is nil on hardware.
 	host       *host.Host
@@ -139,6 +140,7 @@ func New(config Config) *Controller {
 	c := &Controller{config: config, stage: Off, located: config.Rig}
 	c.records.read(config, &c.latch)
 	c.readTable()
+	c.loadCamera()
 	return c
 }
 
@@ -238,6 +240,7 @@ func (c *Controller) Idle(ctx context.Context, d time.Duration) error {
 	if c.records.lacksStop() {
 		err = errors.Join(err, c.records.store())
 	}
+	c.serveView()
 	c.Sleep(d)
 	return err
 }

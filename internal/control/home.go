@@ -19,6 +19,9 @@ func (c *Controller) home(ctx context.Context) error {
 	c.progress.Command = planner.Command{}
 	c.publish()
 	err := c.emptyHanded(ctx)
+	for again := err == nil; again; again = errors.Is(err, errHomeAgain) {
+		err = c.noDiscSticks(ctx)
+	}
 	if err == nil {
 		err = errHomeAgain
 	}

@@ -29,8 +29,9 @@ func (c *Controller) play(ctx context.Context, moved func(Progress)) error {
 				return err
 			}
 		}
-		if command.Kind == planner.Reach && command.Number == 1 && command.Stroke[0].Joints != c.rest {
-			stroke, err := plan.StrokeToFirstGrip(c.rest)
+		// The tool may not be at home, or may have gone out of the camera's way.
+		if command.Kind == planner.Reach && (command.Number == 1 || c.looks()) && command.Stroke[0].Joints != c.rest {
+			stroke, err := plan.StrokeBetween(c.rest, command.Stroke.End())
 			if err != nil {
 				return err
 			}
@@ -54,17 +55,22 @@ func (c *Controller) play(ctx context.Context, moved func(Progress)) error {
 			}
 		}
 	}
-	c.records.change(parked(c.rest == c.driver.Capabilities().Home)) // There was no move to make.
+	// There was no move to make.
+	if c.looks() && c.rest != c.plan.Parked() {
+		return c.park(ctx)
+	}
+	c.records.change(parked(c.rest == c.driver.Capabilities().Home))
 	return nil
 }
 
 // step carries out one command of a move, and says whether that ended the move.
 func (c *Controller) step(ctx context.Context, command planner.Command) (placed bool, err error) {
-	if command.Kind == planner.Carry && !c.driver.Capabilities().SensesGrip {
+	if command.Kind == planner.Carry && !c.recordsBeforeGrip() {
 		if err := c.awaitRecord(ctx, command); err != nil {
 			return false, err
 		}
 	}
+	withdraws := c.plan.Rig().Camera != nil
 	switch command.Kind {
 	case planner.Grip:
 		return false, c.grip(ctx, command)
@@ -77,21 +83,26 @@ func (c *Controller) step(ctx context.Context, command planner.Command) (placed 
 		if err = c.send(ctx, command); err == nil {
 			c.progress.Solve = c.Clock().Now() - c.timing.firstGrip
 		}
-		return !c.driver.Capabilities().SensesGrip, err
+		return !withdraws && !c.driver.Capabilities().SensesGrip, err
 	case planner.TestRelease:
-		return true, c.testRelease(ctx, command)
+		return !withdraws, c.testRelease(ctx, command)
+	case planner.Withdraw:
+		return true, c.withdraw(ctx, command)
 	}
 	return false, c.send(ctx, command)
 }
 
-// grip has "carrying" synced while the tool grips. With a sensor it waits for
-// that first: letting go again takes a test lift, which must not go unrecorded.
+// recordsBeforeGrip is true of a rig that checks its discs. Letting go of an
+// unrecorded disc might leave it on the tool, and nothing would look for it there.
+func (c *Controller) recordsBeforeGrip() bool { return c.driver.Capabilities().SensesGrip || c.looks() }
+
+// grip has "carrying" synced while the tool grips, or before.
 func (c *Controller) grip(ctx context.Context, command planner.Command) error {
 	if err := c.records.wait(); err != nil {
 		return c.parkAfter(ctx, err)
 	}
 	c.records.begin(carrying(command.Move))
-	if c.driver.Capabilities().SensesGrip {
+	if c.recordsBeforeGrip() {
 		if err := c.records.wait(); err != nil {
 			c.unlifted()
 			return c.parkAfter(ctx, err)
@@ -147,8 +158,8 @@ func (c *Controller) countMove() {
 
 // betweenMoves pauses, finishes early or has the machine homed again, as is due.
 func (c *Controller) betweenMoves(ctx context.Context) error {
-	start := c.Clock().Now()
-	for c.paused.Load() && !c.Finishing() && ctx.Err() == nil {
+	start, paused := c.Clock().Now(), false
+	for ; c.paused.Load() && !c.Finishing() && ctx.Err() == nil; paused = true {
 		// The last record must not wait for the pause to end, and nor must a stop.
 		if err := c.records.wait(); err != nil {
 			return c.parkAfter(ctx, err)
@@ -172,6 +183,9 @@ func (c *Controller) betweenMoves(ctx context.Context) error {
 			return err
 		}
 		return errHomeAgain
+	}
+	if paused && c.looks() {
+		return errLookAgain // Someone may have moved a disc meanwhile.
 	}
 	return nil
 }

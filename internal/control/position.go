@@ -52,6 +52,9 @@ func (c *Controller) Observe(ctx context.Context, observers ...Observer) error {
 
 // NeedsALook reports whether there is a doubt that the machine cannot settle by itself.
 func (c *Controller) NeedsALook() bool {
+	if c.config.Rig.Camera != nil && c.CameraLearned() == nil {
+		return false
+	}
 	state := c.State()
 	return state.Suspect != "" || state.Carrying.Disc != 0 && !c.canFeel()
 }

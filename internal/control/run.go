@@ -1,11 +1,13 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"hanoibot/driver"
+	"hanoibot/internal/camera"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )
@@ -43,8 +45,11 @@ type Progress struct {
 	Retries, Stops uint64
 	// Stopped says that the machine waits for a person to clear a stop.
 	Stopped bool
-	// Probing says that Command feels for a disc in doubt, and is no part of a move.
+	// Probing says that Command serves to find a disc in doubt, and is no part of a move.
 	Probing bool
+	// Unseen is the cause while the work waits for the camera, and Why gives it in words.
+	Unseen camera.Cause
+	Why    string
 }
 
 // run is the part of a controller that starts anew with each plan.
@@ -53,6 +58,10 @@ type run struct {
 	progress Progress
 	timing   timing
 	yielding bool
+	// unseen leaves the camera out, and withdrawing says that it has yet to confirm the last release.
+	unseen, withdrawing bool
+	// mistakes counts the moves in a row that the camera has found to be wrong.
+	mistakes int
 }
 
 // timing is what the time left is worked out from.
@@ -85,6 +94,11 @@ func (c *Controller) Progress() Progress {
 func (c *Controller) publish() {
 	state := c.State()
 	c.progress.Position, c.progress.Held = state.Position, state.Carrying.Disc
+	if c.withdrawing {
+		// The journal waits for the camera, but a view would draw the disc on the tool.
+		_, c.progress.Position = state.Candidates()
+		c.progress.Held = 0
+	}
 	c.mu.Lock()
 	c.published = c.progress
 	c.mu.Unlock()
@@ -126,6 +140,11 @@ func (c *Controller) Play(ctx context.Context, moved func(Progress)) error {
 	if _, distrust := c.Trust(); distrust != nil {
 		return distrust
 	}
+	if c.looks() {
+		if err := cmp.Or(c.CheckCamera(c.State().Position.Discs()), c.openCamera()); err != nil {
+			return err
+		}
+	}
 	c.records.change(headingFor(c.plan.Solution().To()))
 	return c.work(func() error {
 		var err error
@@ -138,17 +157,29 @@ func (c *Controller) Play(ctx context.Context, moved func(Progress)) error {
 					return err
 				}
 			}
-			if err = c.Observe(ctx, c.feelForDisc); err == nil {
+			if c.looks() {
+				err = c.lookOver(ctx)
+			} else {
+				err = c.Observe(ctx, c.feelForDisc)
+			}
+			if err == nil {
 				if c.progress.Held != 0 {
 					c.publish() // The disc has been found.
 				}
 				err = c.play(ctx, moved)
 			}
-			if !errors.Is(err, errHomeAgain) {
+			if !errors.Is(err, errHomeAgain) && !errors.Is(err, errLookAgain) {
 				return err
 			}
 		}
 	})
+}
+
+// PlayUnseen is Play without the camera. It builds positions for the camera to be learned from.
+func (c *Controller) PlayUnseen(ctx context.Context, moved func(Progress)) error {
+	c.unseen = true
+	defer func() { c.unseen = false }()
+	return c.Play(ctx, moved)
 }
 
 // Start connects, takes the plan's word for where the discs are, and homes.

@@ -78,8 +78,8 @@ func (c *Controller) testGrip(ctx context.Context, lift planner.Command) error {
 }
 
 func (c *Controller) stillHolds(ctx context.Context) error {
-	if !c.driver.Capabilities().SensesGrip {
-		return nil
+	if !c.driver.Capabilities().SensesGrip || c.looks() {
+		return nil // A camera finds out where a lost disc went.
 	}
 	holding, err := c.driver.Sense(ctx)
 	if !holding && err == nil {
@@ -110,8 +110,16 @@ func times(tries int) string {
 	return fmt.Sprintf("%d times", tries)
 }
 
+// retries is driver.retries, or that key's default on a rig without a driver.
+func (c *Controller) retries() int {
+	if wiring := c.plan.Rig().Driver; wiring != nil {
+		return wiring.Retries
+	}
+	return 2
+}
+
 func (c *Controller) mayRetry(tries int, format string, disc int) bool {
-	if wiring := c.plan.Rig().Driver; wiring == nil || tries > wiring.Retries {
+	if tries > c.retries() {
 		return false
 	}
 	c.progress.Retries++
@@ -122,7 +130,7 @@ func (c *Controller) mayRetry(tries int, format string, disc int) bool {
 // feelForDisc is the grip sensor as an [Observer]. It tries the two pegs of the move in
 // doubt. Where the disc is not, the tool stops a disc's thickness above the stack and grips air.
 func (c *Controller) feelForDisc(ctx context.Context, last journal.State) (puzzle.Position, error) {
-	if c.NeedsALook() {
+	if last.Suspect != "" || !c.canFeel() {
 		return last.Position, ErrCannotTell
 	}
 	c.progress.Probing = true

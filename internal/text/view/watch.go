@@ -100,6 +100,9 @@ func (w *watch) View() tea.View {
 	default:
 		doing = fmt.Sprintf("move %s of %s: %v", words.Count(p.Command.Number), words.Count(p.Total), p.Command.Move)
 	}
+	if p.Unseen != "" {
+		doing = "waiting for the camera: " + p.Why
+	}
 	pace, keys := fmt.Sprintf("speed ×%g", w.speed), "q quit · space pause · + faster · - slower"
 	if _, fixed := w.pace.(MachinePace); fixed {
 		pace, keys = "running", "q quit · space pause"

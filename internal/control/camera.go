@@ -1,0 +1,230 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"hanoibot/driver"
+	"hanoibot/internal/camera"
+	"hanoibot/internal/camera/source"
+	"hanoibot/internal/control/journal"
+)
+
+// This file holds the camera and what was learned of it. What a run makes of its frames is in look.go.
+
+const (
+	// CameraFile is where the state folder keeps what [camera.Reader.Stored] gives.
+	CameraFile = "camera"
+	// NoFrame is the cause while a camera is frozen, unplugged or too slow.
+	NoFrame camera.Cause = "no-frame"
+
+	largestCameraFile = 16 << 20
+	// frameWait is how long a fresh frame may take to come. A camera that has just been opened needs longer.
+	frameWait, firstFrameWait = 2 * time.Second, 8 * time.Second
+	framePoll                 = 5 * time.Millisecond
+)
+
+var (
+	// ErrUnlearned refuses to play with a camera whose pictures cannot be read yet.
+	ErrUnlearned = errors.New("the camera has not been learned")
+	errNoCamera  = errors.New("the rig has no camera; add a [camera] table with its source")
+)
+
+// eyes is the camera. Only the controller's goroutine changes it.
+type eyes struct {
+	mu sync.Mutex
+	// reader is nil until it is learned. On hardware, unlearned then says why.
+	reader    *camera.Reader
+	unlearned error
+	// frames is nil until the first look, which was at openedAt.
+	frames   source.Source
+	openedAt time.Duration
+	// picture is the last that was read. Only that can be shown of a simulation,
+	// whose frames belong to the controller's goroutine.
+	picture    image.Image
+	viewWanted atomic.Bool
+}
+
+// loadCamera reads what was learned of a real camera.
+func (c *Controller) loadCamera() {
+	if c.config.Rig.Camera == nil || c.config.Simulate != nil {
+		return
+	}
+	const remedy = "have hanoi teach learn it, or give pictures of known positions to hanoi look --learn"
+	var stored []byte
+	err := fs.ErrNotExist
+	if c.config.Folder != nil {
+		stored, err = journal.ReadFile(c.config.Folder, CameraFile, largestCameraFile)
+	}
+	if err == nil {
+		c.eyes.reader, err = camera.Load(c.config.Rig.Set, stored)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		c.eyes.unlearned = fmt.Errorf("%w; %s", ErrUnlearned, remedy)
+	} else if err != nil {
+		c.eyes.unlearned = fmt.Errorf("%w: %w; %s", ErrUnlearned, err, remedy)
+	}
+}
+
+// CameraLearned returns [ErrUnlearned], with the remedy, if the rig has a camera
+// that cannot be read yet. Any goroutine may call it.
+func (c *Controller) CameraLearned() error {
+	c.eyes.mu.Lock()
+	defer c.eyes.mu.Unlock()
+	return c.eyes.unlearned
+}
+
+// CheckCamera refuses a run of so many discs that the rig's camera could not check.
+func (c *Controller) CheckCamera(discs int) error {
+	if reader := c.eyes.reader; reader != nil && reader.Discs() < discs {
+		return fmt.Errorf("%w for %d discs, but only for %d; play with fewer, or learn it again with all of them", ErrUnlearned, discs, reader.Discs())
+	}
+	return c.CameraLearned()
+}
+
+// Learn learns the camera anew. What is learned of a simulated one is not stored.
+func (c *Controller) Learn(examples []camera.Example) error {
+	reader, err := camera.Learn(c.config.Rig.Set, examples)
+	if err != nil {
+		return err
+	}
+	if folder := c.config.Folder; folder != nil && c.config.Simulate == nil {
+		if err := folder.Replace(CameraFile, reader.Stored()); err != nil {
+			return fmt.Errorf("what was learned cannot be stored: %w; free some space, or give --state a folder that can be written", err)
+		}
+	}
+	c.eyes.mu.Lock()
+	defer c.eyes.mu.Unlock()
+	c.eyes.reader, c.eyes.unlearned = reader, nil
+	return nil
+}
+
+// openCamera has frames come from now on, and learns a simulated camera.
+func (c *Controller) openCamera() error {
+	if c.config.Rig.Camera == nil {
+		return errNoCamera
+	}
+	h, err := c.Host()
+	if err != nil || c.eyes.frames != nil {
+		return err
+	}
+	reader := c.eyes.reader
+	var frames source.Source
+	if c.simulation == nil {
+		// The source's goroutine must not pass for progress of the work.
+		frames = source.Open(c.config.Rig.Camera.Source, h.Clock.(watchedClock).Clock.Now)
+	} else if frames, reader, err = simulatedCamera(c.simulation); err != nil {
+		return err
+	}
+	c.eyes.mu.Lock()
+	defer c.eyes.mu.Unlock()
+	c.eyes.frames, c.eyes.reader, c.eyes.openedAt = frames, reader, h.Clock.Now()
+	return nil
+}
+
+func (c *Controller) closeCamera() {
+	c.eyes.mu.Lock()
+	frames := c.eyes.frames
+	c.eyes.frames = nil
+	c.eyes.mu.Unlock()
+	if frames != nil {
+		_ = frames.Close() // Nothing was written to it.
+	}
+}
+
+// Look waits for a fresh frame, and reads it. It moves nothing. Beside
+// [ErrUnlearned] it still returns the picture.
+func (c *Controller) Look(ctx context.Context) (image.Image, camera.Reading, error) {
+	if err := c.openCamera(); err != nil {
+		return nil, camera.Reading{}, err
+	}
+	since := c.Clock().Now()
+	for ctx.Err() == nil {
+		frame, err := c.newestFrame(since)
+		if err != nil {
+			return nil, camera.Reading{}, err
+		}
+		if frame != nil {
+			picture, err := frame.Picture()
+			if err != nil || c.eyes.reader == nil {
+				return picture, camera.Reading{}, errors.Join(err, c.CameraLearned())
+			}
+			return picture, c.read(picture), nil
+		}
+		c.Sleep(framePoll)
+	}
+	return nil, camera.Reading{}, driver.ErrStopped
+}
+
+// newestFrame returns nil while a frame from since or later may still be on its way.
+func (c *Controller) newestFrame(since time.Duration) (*source.Frame, error) {
+	frames, err := c.eyes.frames.Since(since)
+	switch {
+	case len(frames) > 0:
+		return &frames[len(frames)-1], nil
+	case c.Clock().Now() < max(since+frameWait, c.eyes.openedAt+firstFrameWait):
+		return nil, nil
+	case err == nil:
+		err = errors.New("the camera sends no new frames; check its cable, and camera.source")
+	}
+	return nil, err
+}
+
+func (c *Controller) read(picture image.Image) camera.Reading {
+	c.eyes.mu.Lock()
+	reader := c.eyes.reader
+	c.eyes.picture = picture
+	c.eyes.mu.Unlock()
+	return reader.Read(picture, min(c.State().Position.Discs(), reader.Discs()))
+}
+
+func (c *Controller) readFrame(frame source.Frame) camera.Reading {
+	picture, err := frame.Picture()
+	if err != nil {
+		return camera.Reading{Cause: NoFrame, Why: err.Error()}
+	}
+	return c.read(picture)
+}
+
+// LastView is a recent frame with its reading drawn on it, or bare if the
+// camera has not been learned. Any goroutine may call it.
+func (c *Controller) LastView() (image.Image, bool) {
+	c.eyes.viewWanted.Store(true)
+	c.eyes.mu.Lock()
+	frames, reader, picture := c.eyes.frames, c.eyes.reader, c.eyes.picture
+	c.eyes.mu.Unlock()
+	if frames != nil && c.config.Simulate == nil {
+		picture = newestPicture(frames)
+	}
+	if picture == nil || reader == nil {
+		return picture, picture != nil
+	}
+	return reader.Draw(picture, reader.Read(picture, min(c.State().Position.Discs(), reader.Discs()))), true
+}
+
+// serveView does for LastView what only the controller's goroutine may.
+func (c *Controller) serveView() {
+	if !c.eyes.viewWanted.Swap(false) || c.openCamera() != nil || c.simulation == nil {
+		return
+	}
+	picture := newestPicture(c.eyes.frames)
+	c.eyes.mu.Lock()
+	defer c.eyes.mu.Unlock()
+	c.eyes.picture = picture
+}
+
+// newestPicture is nil if there is none. A look says why.
+func newestPicture(from source.Source) image.Image {
+	frames, _ := from.Since(0)
+	if len(frames) == 0 {
+		return nil
+	}
+	picture, _ := frames[len(frames)-1].Picture()
+	return picture
+}
