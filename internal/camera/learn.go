@@ -1,0 +1,228 @@
+package camera
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"hanoibot/configs"
+	"hanoibot/planner/puzzle"
+)
+
+// Reader reads pictures from one fixed camera. It never changes, so goroutines
+// may share it.
+type Reader struct{ known knowledge }
+
+// knowledge is everything that learning finds out.
+type knowledge struct {
+	Version int
+	Set     configs.Set
+	// Size is that of the camera's pictures. They are worked on at 1/Shrink of
+	// it, and all other pixels are counted at that size.
+	Size    image.Point
+	Shrink  int
+	Layout  layout
+	Scenery scenery
+	Ground  []groundPatch
+	Colours []colour // of each disc
+	// Grain is the contrast at which an edge is half believed.
+	Grain float64
+	// Present is the least score of an outline that shows a disc to be there.
+	Present float64
+	// Tint is how unlike its learned colour a surface may be.
+	Tint float64
+}
+
+// Discs returns how many discs the reader has learned.
+func (r *Reader) Discs() int { return len(r.known.Colours) }
+
+const (
+	leastPictureSide = 48
+	// workingSide bounds the longer side of a picture as it is worked on.
+	workingSide = 1000
+	towerAdvice = "give a picture of the whole tower on each peg in turn"
+)
+
+// Learn returns a reader for the camera that took the examples. They must all
+// hold the same discs, which may be only the smallest few, and each peg's stack
+// must change between them. The whole tower on each peg in turn is best.
+//
+// It refuses, with advice, unless the reader reads every example as labelled.
+func Learn(set configs.Set, examples []Example) (*Reader, error) {
+	if err := checkExamples(set, examples); err != nil {
+		return nil, err
+	}
+	size := examples[0].Picture.Bounds().Size()
+	known := knowledge{Version: version, Set: set, Size: size, Shrink: (max(size.X, size.Y) + workingSide - 1) / workingSide}
+	lessons, err := lineUp(examples, known.Shrink)
+	if err != nil {
+		return nil, err
+	}
+	rig := newLayout(set, examples[0].Position.Discs())
+	var pictures []raster
+	var stacks [][3][]int
+	for _, s := range lessons {
+		pictures, stacks = append(pictures, s.raster), append(stacks, s.stacks)
+	}
+	finder := newLocator(rig, pictures, stacks)
+
+	// Most scenes yield to a short search, so the long one is kept for the rest.
+	err = errors.New("cannot find the set in the pictures; check that each shows the position it is labelled with, " +
+		"that the rig gives this set's sizes, and that the camera stood still and sees all three pegs")
+	bestScore := 0.0
+	for _, e := range []effort{{blobs: 5, guesses: 12, rounds: 1 + len(rig.RadiiMM)/2}, {blobs: 10, guesses: 32, rounds: 6, anyRoll: true}} {
+		for _, v := range finder.views(e) {
+			fitted := rig.clone()
+			fitted.View = v
+			if score := fitted.refine(&rig, lessons, blackLevel/2, 2.5, 2, 1.5, 1, 1); score > bestScore {
+				bestScore, known.Layout = score, fitted
+			}
+		}
+		if bestScore < leastPresent {
+			continue
+		}
+		reader := &Reader{known}
+		if err = reader.study(lessons); err == nil {
+			return reader, nil
+		}
+	}
+	return nil, err
+}
+
+func checkExamples(set configs.Set, examples []Example) error {
+	if len(examples) < 2 {
+		return fmt.Errorf("too few pictures to learn from: %s", towerAdvice)
+	}
+	first := examples[0]
+	for i, e := range examples {
+		switch discs := e.Position.Discs(); {
+		case discs < 1 || discs > len(set.DiscDiametersMM):
+			return fmt.Errorf("the position of picture %d has %d discs, and the rig's set has %d; correct the position or the rig",
+				i+1, discs, len(set.DiscDiametersMM))
+		case discs != first.Position.Discs():
+			return fmt.Errorf("the position of picture %d has %d discs, and that of picture 1 has %d; use the same discs in all",
+				i+1, discs, first.Position.Discs())
+		case e.Picture == nil || min(e.Picture.Bounds().Dx(), e.Picture.Bounds().Dy()) < leastPictureSide:
+			return fmt.Errorf("picture %d is too small to show the discs; use at least 320 by 240 pixels", i+1)
+		case e.Picture.Bounds().Size() != first.Picture.Bounds().Size():
+			return fmt.Errorf("picture %d is not the size of picture 1; take them all with the same camera and settings", i+1)
+		}
+	}
+	for peg := puzzle.A; peg <= puzzle.C; peg++ {
+		if !slices.ContainsFunc(examples, func(e Example) bool { return !slices.Equal(e.Position.Stack(peg), first.Position.Stack(peg)) }) {
+			return fmt.Errorf("too few positions to learn from, since peg %v is the same in all of them: %s", peg, towerAdvice)
+		}
+	}
+	return nil
+}
+
+// lineUp measures each example's light and shake against the first.
+func lineUp(examples []Example, shrink int) ([]lesson, error) {
+	lessons := make([]lesson, len(examples))
+	for i, e := range examples {
+		s := lesson{raster: newRaster(e.Picture, shrink), stacks: e.Position.Stacks(), gain: colour{1, 1, 1}}
+		var greys []float64
+		for _, p := range gridPatches(&s.raster) {
+			greys = append(greys, p.Colour.grey())
+		}
+		if quantile(greys, 0.98) < 2.5*blackLevel {
+			return nil, fmt.Errorf("picture %d is too dark to learn from; put more light on the set", i+1)
+		}
+		lessons[i] = s
+	}
+	patches, edges := gridPatches(&lessons[0].raster), strongEdges(&lessons[0].raster)
+	for i := 1; i < len(lessons); i++ {
+		s := &lessons[i]
+		s.gain, _ = light(&s.raster, patches)
+		// On a plain backdrop the only edges are the discs', which have moved.
+		if moved, found := align(&s.raster, edges, s.gain.grey()); found > leastLandmarksFound {
+			s.shake = moved
+		}
+	}
+	return lessons, nil
+}
+
+// leastPresent is a score that chance edges do not reach on any set.
+const leastPresent = 0.45
+
+// study learns all that follows from the layout, and then tests the reader.
+func (r *Reader) study(lessons []lesson) error {
+	k := &r.known
+	l := &k.Layout
+	k.Scenery, k.Ground = newScenery(l, lessons), learnGround(l, lessons)
+	k.Grain = measureGrain(l, lessons)
+
+	seen, scores := make([][]colour, len(l.RadiiMM)), make([][]float64, len(l.RadiiMM))
+	var all []float64
+	for _, s := range lessons {
+		f, discs := s.frame(l, k.Grain), places(s.stacks)
+		for _, p := range discs {
+			e := f.evidence(f.trace(l.disc(p), l.tolerance()), p, discs, faceRings)
+			if len(e.surface) > 0 {
+				seen[p.disc-1] = append(seen[p.disc-1], e.colour)
+			}
+			scores[p.disc-1], all = append(scores[p.disc-1], e.score), append(all, e.score)
+		}
+	}
+	var tints []float64
+	var unseen []int
+	k.Present = max(leastPresent, 0.6*quantile(all, 0.5))
+	for i := range seen {
+		k.Colours = append(k.Colours, medianColour(seen[i]))
+		for _, c := range seen[i] {
+			tints = append(tints, c.unlike(k.Colours[i]))
+		}
+		if len(seen[i]) == 0 || quantile(scores[i], 0.5) < k.Present || k.lostOnBase(k.Colours[i]) {
+			unseen = append(unseen, i+1)
+		}
+	}
+	k.Tint = min(0.15+2*quantile(tints, 0.9), 0.3)
+	if len(unseen) > 0 {
+		return fmt.Errorf("cannot see %s well enough; check the pictures' positions, and then use discs that stand out from the base, "+
+			"lay a sheet of another colour under them, add light, or move the camera closer", nameDiscs(unseen))
+	}
+	for i, s := range lessons {
+		reading := r.read(s.raster, len(l.RadiiMM))
+		if reading.Cause != "" {
+			return fmt.Errorf("picture %d does not show the position it is labelled with: %s; "+
+				"correct the label, or take it again from where no stack hides another", i+1, reading.Why)
+		}
+		if !slices.Equal(places(reading.Stacks), places(s.stacks)) {
+			return fmt.Errorf("picture %d seems to show %v, and is labelled otherwise; correct the label", i+1, reading.Position)
+		}
+	}
+	return nil
+}
+
+// lostOnBase reports whether a disc is both of the base's colour and too dark
+// for shading to show its rims.
+func (k *knowledge) lostOnBase(disc colour) bool {
+	var gaps []float64
+	for _, g := range k.Ground {
+		gaps = append(gaps, g.Colour.minus(disc).size())
+	}
+	return disc.size() < 3*blackLevel && len(gaps) > 0 && quantile(gaps, 0.5) < 1.5*blackLevel
+}
+
+// measureGrain finds the contrast that tells a rim from noise and texture. It
+// lies between what the faces of the discs show and what their rims do.
+func measureGrain(l *layout, lessons []lesson) float64 {
+	var rims, faces []float64
+	for _, s := range sightings(l, lessons, blackLevel/2, l.tolerance()) {
+		rims = append(rims, s.contrasts...)
+	}
+	for _, s := range lessons {
+		f := s.frame(l, 0)
+		for _, p := range places(s.stacks) {
+			a := f.lens.aspect(l.disc(p))
+			for _, piece := range l.outline(nil, f.lens, &a, coarseBearings) {
+				var contrasts [11]float64
+				f.contrastsAcross(&piece, contrasts[:])
+				faces = append(faces, contrasts[:]...)
+			}
+		}
+	}
+	return math.Max(blackLevel/4, min(2*quantile(faces, 0.25), quantile(rims, 0.25)/2))
+}
