@@ -33,6 +33,8 @@ type Rules struct {
 	Outputs []OutputRules
 	// Servos is nil unless servos plug into it. Its name is then also a driver.claw.kind.
 	Servos *ServoRules
+	// HasProbeInput says that its board can read a grip switch.
+	HasProbeInput bool
 	// Portable says that its outputs and its claw go with any other back end.
 	Portable bool
 }

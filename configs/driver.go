@@ -142,14 +142,16 @@ const (
 	GPIOSensor SensorKind = "gpio"
 	// LoadSensor is the load that a claw's bus servo reports.
 	LoadSensor SensorKind = "load"
+	// ProbeSensor is a switch on the probe input of the board that drives the joints.
+	ProbeSensor SensorKind = "probe"
 )
 
 // Sensor tells whether a disc is on the tool.
 type Sensor struct {
-	Kind SensorKind `toml:"kind" want:"oneof=gpio|load"`
+	Kind SensorKind `toml:"kind" want:"oneof=gpio|load|probe"`
 	Pin  int        `toml:"pin" want:"kinds=gpio,0..27"`
 	// NormallyClosed says that a disc opens the switch.
-	NormallyClosed bool `toml:"normally_closed" want:"kinds=gpio,optional"`
+	NormallyClosed bool `toml:"normally_closed" want:"kinds=gpio|probe,optional"`
 }
 
 // Motors lists the stepper motors in the order of the machine's joints.

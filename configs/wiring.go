@@ -61,6 +61,10 @@ func (w *Wiring) checkSafety() {
 	}
 	if w.Sensor != nil {
 		w.ClaimPin("driver.sensor.pin", w.Sensor.Pin)
+		hasProbeInput := func(r *Rules) bool { return r.HasProbeInput }
+		if w.Sensor.Kind == ProbeSensor && w.Backends != nil && w.Kind != "" && !hasProbeInput(w.Rules(w.Kind)) {
+			w.Add("driver.sensor.kind", "only a board of kind %s has a probe input; wire the switch to the Pi, with kind = \"gpio\"", w.KindsThat(hasProbeInput))
+		}
 		measures := func(r *Rules) bool { return r.Servos != nil && r.Servos.Measures }
 		if w.Sensor.Kind == LoadSensor && w.Backends != nil && (w.Claw == nil || !measures(w.Rules(w.Claw.Kind))) {
 			w.Add("driver.sensor.kind", "only a claw on an %s reports its load; use a switch, with kind = \"gpio\"", w.KindsThat(measures))

@@ -107,6 +107,12 @@ func (s *Session) Close() (err error) {
 	return err
 }
 
+// ProbeInput is the motion of a back end whose rules say that it has one.
+type ProbeInput interface {
+	// ProbeTriggered reads that input, with the machine at rest.
+	ProbeTriggered(context.Context) (bool, error)
+}
+
 // Board is a motion at the far end of a line of text, whose settings have to suit the rig.
 type Board interface {
 	driver.Motion

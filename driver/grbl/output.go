@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"hanoibot/configs"
@@ -59,4 +60,24 @@ func (m *Motion) switchPin(output configs.Output, on bool) error {
 		return m.fail(err)
 	}
 	return nil
+}
+
+// ProbeTriggered implements [backend.ProbeInput]. A status report lists the probe as P.
+func (m *Motion) ProbeTriggered(ctx context.Context) (bool, error) {
+	err := m.patiently(ctx, func() error {
+		if m.needsReset {
+			if err := m.restart(); err != nil {
+				return err
+			}
+		}
+		err := m.catchUp()
+		if err == nil {
+			_, err = m.status()
+		}
+		if err != nil {
+			return m.fail(err)
+		}
+		return nil
+	})
+	return strings.Contains(m.pins(), "P"), err
 }

@@ -30,6 +30,7 @@ const fan, m42 = "fan", "m42"
 var Backend = &backend.Backend{
 	Rules: configs.Rules{
 		Name: "marlin", Takes: append([]string{"port", "baud", "channel"}, servo.PulseKeys...), Keys: Keys{}, Baud: 115200, Check: checkClearSpot,
+		HasProbeInput: true,
 		Outputs: []configs.OutputRules{
 			{Kind: fan, Takes: []string{"fan"}, Claim: func(w *configs.Wiring, key string, o configs.Output) { w.Claim(key, fmt.Sprint("fan ", o.Fan)) }},
 			{Kind: m42, Takes: []string{"pin"}, Claim: func(w *configs.Wiring, key string, o configs.Output) {

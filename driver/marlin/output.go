@@ -70,3 +70,21 @@ func (m *Motion) switchPin(ctx context.Context, output configs.Output, on bool) 
 	}
 	return driver.Wait(ctx, m.clock, lag)
 }
+
+// ProbeTriggered implements [backend.ProbeInput]. M119 lists a probe only if that has an input of its own.
+func (m *Motion) ProbeTriggered(ctx context.Context) (bool, error) {
+	// An answer has no checksum, so one that is damaged is asked for again.
+	for range 3 {
+		said, err := m.do(ctx, "M119", 0)
+		if err != nil {
+			return false, m.fail(err)
+		}
+		for _, r := range said {
+			if r.text == "z_probe: TRIGGERED" || r.text == "z_probe: open" {
+				return r.text == "z_probe: TRIGGERED", nil
+			}
+		}
+	}
+	return false, errors.New("M119 lists no z_probe, so the grip switch cannot be read; " +
+		"build Marlin with FIX_MOUNTED_PROBE on an input of its own, or remove driver.sensor")
+}

@@ -22,7 +22,8 @@ const carriageMM = 80
 // settings is what a board says of itself in answer to M115, M503 and M211.
 type settings struct {
 	firmware string
-	hasProbe bool
+	// hasProbe says that z may home on a probe, and levels that the bed is measured with one.
+	hasProbe, levels bool
 	// of holds each setting by its command, and the soft endstops as "Min" and "Max".
 	of map[string]words
 }
@@ -33,6 +34,7 @@ func (s *settings) take(line string) {
 		s.firmware = name
 	}
 	s.hasProbe = s.hasProbe || line == "Cap:Z_PROBE:1" || strings.HasPrefix(line, "M851 ")
+	s.levels = s.levels || line == "Cap:AUTOLEVEL:1"
 	if before, high, ok := strings.Cut(line, "Max:"); ok {
 		if _, low, ok := strings.Cut(before, "Min:"); ok {
 			s.of["Min"], s.of["Max"] = parseWords(low), parseWords(high)
@@ -59,6 +61,7 @@ func (m *Motion) readSettings(ctx context.Context) (*settings, error) {
 			s.take(r.text)
 		}
 	}
+	s.hasProbe = s.hasProbe && !gripsOnProbeInput(m.rig)
 	return s, nil
 }
 
@@ -123,6 +126,10 @@ func (s *settings) compare(rig *configs.Rig, joints []driver.Joint) (unstated []
 // checkProbe guards against Z_SAFE_HOMING, which no query reveals. Builds with
 // a probe nearly always have it, and then G28 Z takes the probe to the bed's middle.
 func (s *settings) checkProbe(rig *configs.Rig, joints []driver.Joint) error {
+	if s.levels && gripsOnProbeInput(rig) {
+		return errors.New("this build levels its bed with a probe, so it likely homes z with that too, and a grip switch in its place " +
+			"would not stop the nozzle; flash a build without bed levelling that homes z on its switch, or remove driver.sensor")
+	}
 	if !s.hasProbe {
 		return nil
 	}
@@ -166,4 +173,8 @@ func (s *settings) restoring(joints []driver.Joint) []string {
 		lines = append(lines, "M204 T"+dialect.Number(value))
 	}
 	return lines
+}
+
+func gripsOnProbeInput(rig *configs.Rig) bool {
+	return rig.Driver.Sensor != nil && rig.Driver.Sensor.Kind == configs.ProbeSensor
 }

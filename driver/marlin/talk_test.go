@@ -137,3 +137,20 @@ func TestAProbeWhoseOffsetIsNotListed(t *testing.T) {
 		}
 	}
 }
+
+func TestAGripSwitchOnTheProbeInputNeedsABuildThatSuitsIt(t *testing.T) {
+	for want, build := range map[string]func(*emulator.Config){
+		"levels its bed":   func(c *emulator.Config) { c.Levels = true },
+		"lists no z_probe": func(c *emulator.Config) { c.Probe = nil },
+	} {
+		b := newBench(t, func(rig *configs.Rig) { rig.Driver.Sensor = &configs.Sensor{Kind: configs.ProbeSensor} })
+		b.board.Configure(build)
+		err := b.TryConnect()
+		if err == nil {
+			_, err = b.Driver.Sense(t.Context())
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}

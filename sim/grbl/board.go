@@ -6,7 +6,7 @@
 // silent after an alarm, and says "ok" to lines that it never finished. The
 // tests replay dialogues recorded from the real firmware against it.
 //
-// It has no probe, so it refuses G38 with error:20.
+// It reports its probe input, but has no probing cycle, and refuses G38 with error:20.
 package grbl
 
 import (
@@ -65,6 +65,8 @@ type Board struct {
 	// Batch is how long step pulses may be saved up before the machine gets
 	// them. It starts at 1 ms. At 0, and in homing, each arrives on its own.
 	Batch time.Duration
+	// Probe reports whether the probe input is closed to ground. It is nil if nothing is wired there.
+	Probe func() bool
 
 	clock    *sim.Clock
 	machine  Machine

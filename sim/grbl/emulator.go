@@ -35,7 +35,7 @@ func fit(h *hardware.Hardware) {
 	}
 	spareY := gantry.SpareY{Steps: -gantrySpareYMM * gantryStepsPerMM, MinEndSteps: (x.Min - x.Max) * gantryStepsPerMM}
 	board := New(machine.Clock(), rig.Driver.Baud, wiring{gantry.New(h, motors, spareY), h})
-	h.Board, h.Line = board, board.Line()
+	h.Board, h.Line, board.Probe = board, board.Line(), h.ProbeSwitch()
 
 	seekMMPerS := math.Inf(1)
 	for axis, joint := range gantry.Joints(machine) {

@@ -77,7 +77,7 @@ func (b *Board) reportStatus() {
 	}
 	report += "|FS:" + b.inUnits(feed, 0) + "," + decimal(b.spindleRPM, 0)
 	tripped := b.tripped()
-	report += letters("|Pn:", "PXYZRE", b.isSet(invertProbe), tripped[X], tripped[Y], tripped[Z], strings.Contains(b.inputs, "R"), strings.Contains(b.inputs, "E"))
+	report += letters("|Pn:", "PXYZRE", b.isSet(invertProbe) != (b.Probe != nil && b.Probe()), tripped[X], tripped[Y], tripped[Z], strings.Contains(b.inputs, "R"), strings.Contains(b.inputs, "E"))
 
 	if b.fallsDue(&b.untilOffset, 30) {
 		report += "|WCO:" + b.coordinates(offset)

@@ -17,11 +17,21 @@ func (h *Hardware) fitButtons(machine *sim.Machine) {
 	table := machine.Rig().Driver
 	h.StopButton, h.StartButton = newButton(h.Header, table.StopPin, true), newButton(h.Header, table.StartPin, false)
 	if sensor := table.Sensor; sensor != nil && sensor.Kind == configs.GPIOSensor {
-		h.Header.Pin(sensor.Pin).SwitchToGround(func() bool {
-			_, heldDiameterMM := machine.Jaws()
-			return (heldDiameterMM != 0) != sensor.NormallyClosed
-		})
+		h.Header.Pin(sensor.Pin).SwitchToGround(h.gripSwitchClosed)
 	}
+}
+
+func (h *Hardware) gripSwitchClosed() bool {
+	_, heldDiameterMM := h.Machine.Jaws()
+	return (heldDiameterMM != 0) != h.Machine.Rig().Driver.Sensor.NormallyClosed
+}
+
+// ProbeSwitch reads the grip switch on a board's probe input. It is nil if the rig has none there.
+func (h *Hardware) ProbeSwitch() (closed func() bool) {
+	if sensor := h.Machine.Rig().Driver.Sensor; sensor == nil || sensor.Kind != configs.ProbeSensor {
+		return nil
+	}
+	return h.gripSwitchClosed
 }
 
 func newButton(header *pins.Header, number *int, normallyClosed bool) *Button {

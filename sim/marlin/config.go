@@ -36,6 +36,10 @@ type Config struct {
 	Creality116 bool
 	// ListsProbe has M503 list a probe's offset. Homing still uses the switch.
 	ListsProbe bool
+	// Levels is a build with automatic bed levelling, which only M115 shows.
+	Levels bool
+	// Probe reads a probe that has an input of its own, and is nil without one.
+	Probe func() (triggered bool)
 	// Fans is how many fans there are, up to eight.
 	Fans int
 	// ProtectedPins are those that M42 refuses.

@@ -22,6 +22,8 @@ var Emulator = &hardware.Emulator{
 func fit(h *hardware.Hardware) {
 	machine, rig := h.Machine, h.Machine.Rig()
 	config := Ender3()
+	config.Probe = h.ProbeSwitch()
+	config.ListsProbe = config.Probe != nil
 	var motors [3]gantry.Motor
 	for axis, joint := range gantry.Joints(machine) {
 		motors[axis] = gantry.Motor{Name: machine.Limits()[joint].Name, MMPerFullStep: gantry.Microsteps / config.Stored.StepsPerMM[axis]}

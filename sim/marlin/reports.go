@@ -9,12 +9,12 @@ func (b *Board) reportPosition(mm [3]float64, steps [3]int64) {
 
 func (b *Board) reportSwitches() {
 	b.say("Reporting endstop status")
+	states := map[bool]string{false: "open", true: "TRIGGERED"}
 	for axis, name := range "xyz" {
-		state := "open"
-		if b.pressed(axis) {
-			state = "TRIGGERED"
-		}
-		b.say("%c_min: %s", name, state)
+		b.say("%c_min: %s", name, states[b.pressed(axis)])
+	}
+	if b.config.Probe != nil {
+		b.say("z_probe: %s", states[b.config.Probe()])
 	}
 }
 
@@ -66,9 +66,10 @@ func (b *Board) reportFirmware() {
 	}
 	b.say("FIRMWARE_NAME:Marlin %s SOURCE_CODE_URL:github.com/MarlinFirmware/Marlin "+
 		"PROTOCOL_VERSION:1.0 MACHINE_TYPE:Ender-3 EXTRUDER_COUNT:1 UUID:cede2a2f-41a2-4748-9b12-c55c62f367ff", version)
+	built := map[string]bool{"EMERGENCY_PARSER:0": b.config.EmergencyParser, "AUTOLEVEL:0": b.config.Levels, "Z_PROBE:0": b.config.Probe != nil}
 	for capability := range strings.FieldsSeq(capabilities) {
-		if capability == "EMERGENCY_PARSER:0" && b.config.EmergencyParser {
-			capability = "EMERGENCY_PARSER:1"
+		if built[capability] {
+			capability = strings.TrimSuffix(capability, "0") + "1"
 		}
 		b.say("Cap:%s", capability)
 	}

@@ -7,32 +7,63 @@ import (
 
 	"periph.io/x/conn/v3/gpio"
 
+	"hanoibot/configs"
 	"hanoibot/driver"
+	"hanoibot/driver/backend"
 )
 
-// sensedTool has a grip sensor: a switch, or an open collector, between a pin and ground.
+// fitSwitch gives the tool its grip switch, if the rig has one. A claw that senses by its load needs none.
+func (m *machine) fitSwitch() error {
+	sensor := m.Rig.Driver.Sensor
+	if sensor == nil || sensor.Kind == configs.LoadSensor {
+		return nil
+	}
+	sensed := sensedTool{Tool: m.tool, normallyClosed: sensor.NormallyClosed, clock: m.Host.Clock}
+	if sensor.Kind == configs.ProbeSensor {
+		board, ok := m.Motion.(backend.ProbeInput)
+		if !ok {
+			return fmt.Errorf("driver.sensor: %w", backend.ErrNoBoard)
+		}
+		sensed.input, sensed.closed = "the board's probe input", board.ProbeTriggered
+	} else {
+		pin, err := pulledUp(m.Host, "driver.sensor", &sensor.Pin)
+		if err != nil {
+			return err
+		}
+		sensed.input, sensed.closed = pin.Name(), func(context.Context) (bool, error) { return pin.Read() == gpio.Low, nil }
+	}
+	m.tool = sensed
+	return nil
+}
+
+// sensedTool has a grip sensor: a switch, or an open collector, between an input and ground.
 type sensedTool struct {
 	driver.Tool
-	pin     gpio.PinIn
-	holding gpio.Level
-	clock   driver.Clock
+	input          string
+	closed         func(context.Context) (bool, error)
+	normallyClosed bool
+	clock          driver.Clock
 }
 
 func (sensedTool) HasSensor() bool { return true }
 
-// Sense waits for a contact to stop bouncing. The machine is at rest, so a stop
-// need not cut those milliseconds short.
-func (s sensedTool) Sense(context.Context) (bool, error) {
+// Sense waits for a contact to stop bouncing, which also outvotes a board's garbled
+// answer. The machine is at rest, so a stop need not cut those milliseconds short.
+func (s sensedTool) Sense(ctx context.Context) (bool, error) {
 	const steadyReads, mostReads = 4, 200
-	level, same := s.pin.Read(), 1
-	for range mostReads {
-		s.clock.SleepUntil(s.clock.Now() + time.Millisecond)
-		if now := s.pin.Read(); now != level {
-			level, same = now, 0
+	var last bool
+	for reads, same := 0, 0; reads <= mostReads; reads++ {
+		closed, err := s.closed(context.WithoutCancel(ctx))
+		if err != nil {
+			return false, err
+		}
+		if closed != last {
+			last, same = closed, 0
 		}
 		if same++; same == steadyReads {
-			return level == s.holding, nil
+			return closed != s.normallyClosed, nil
 		}
+		s.clock.SleepUntil(s.clock.Now() + time.Millisecond)
 	}
-	return false, fmt.Errorf("the grip sensor on %s does not settle; check its wire", s.pin.Name())
+	return false, fmt.Errorf("the grip sensor on %s does not settle; check its wire", s.input)
 }

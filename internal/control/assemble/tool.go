@@ -19,15 +19,10 @@ func (m *machine) openTool(ctx context.Context) error {
 	if m.Rig.Driver.Claw != nil {
 		open = m.openClaw
 	}
-	sensor := m.Rig.Driver.Sensor
-	if err := open(ctx); err != nil || sensor == nil || sensor.Kind != configs.GPIOSensor {
+	if err := open(ctx); err != nil {
 		return err
 	}
-	pin, err := pulledUp(m.Host, "driver.sensor", &sensor.Pin)
-	if err == nil {
-		m.tool = sensedTool{m.tool, pin, gpio.Level(sensor.NormallyClosed), m.Host.Clock}
-	}
-	return err
+	return m.fitSwitch()
 }
 
 func (m *machine) openClaw(ctx context.Context) error {

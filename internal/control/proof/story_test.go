@@ -102,10 +102,15 @@ func (s *story) drawRig(rig configs.Rig) {
 	if rig.Driver != nil {
 		rig.Driver = new(*rig.Driver)
 		wiring := rig.Driver
+		wiring.Sensor = nil
 		if s.oneIn(2) {
 			wiring.Sensor = &configs.Sensor{Kind: configs.GPIOSensor, Pin: 10, NormallyClosed: s.oneIn(2)}
 			if wiring.Kind == "sts3215" && s.oneIn(2) {
 				wiring.Sensor = &configs.Sensor{Kind: configs.LoadSensor}
+			}
+			// The seed itself decides this, so that the rest of its story is as without it.
+			if wiring.Rules(wiring.Kind).HasProbeInput && s.seed%2 == 0 {
+				wiring.Sensor = &configs.Sensor{Kind: configs.ProbeSensor, NormallyClosed: wiring.Sensor.NormallyClosed}
 			}
 			wiring.Retries = s.random.IntN(3)
 		}

@@ -106,10 +106,12 @@ func sensorFault(sensor *configs.Sensor, t trial) error {
 	switch {
 	case t.sensedHeld && !t.sensedEmpty:
 		return nil
-	case sensor.Kind != configs.GPIOSensor:
+	case sensor.Kind == configs.LoadSensor:
 		return errors.New("the claw's load does not tell a disc from none; raise tool.squeeze_mm, and see that the jaws run freely")
 	case t.sensedEmpty && !t.sensedHeld:
 		return fmt.Errorf("it is inverted; set driver.sensor.normally_closed = %t", !sensor.NormallyClosed)
+	case sensor.Kind == configs.ProbeSensor:
+		return errors.New("a disc changes nothing; check its wires, and that they lead to the board's probe input")
 	}
 	return fmt.Errorf("a disc changes nothing; check its wires, and driver.sensor.pin = %d", sensor.Pin)
 }
