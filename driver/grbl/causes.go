@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"hanoibot/driver"
@@ -21,6 +22,7 @@ var (
 	// errStillPressed is the alarm of a homing that ended on a switch.
 	errStillPressed = fmt.Errorf("%w (ALARM:8): a homing switch did not open when the axis backed off; "+
 		"check for a stuck switch, and check $5 and $27", errAlarm)
+	errResetInMotion = fmt.Errorf("%w (ALARM:3): it was reset while moving, so steps may be lost; home it again", errAlarm)
 	// errUnhomed only asks for homing.
 	errUnhomed = fmt.Errorf("%w, since it has to be homed", errAlarm)
 )
@@ -34,6 +36,8 @@ const (
 	onSwitch     = "a limit switch is pressed; move the machine off it, or if none is, check $5"
 	badHoming    = "its homing is set up wrongly; check $22 to $27 and $44 to $46"
 	activeAtBoot = "an input was active when it started; release the switch or button, or correct its pin in the YAML file, and restart it"
+	badCard      = "it cannot use its SD card or a file of its own; put the card in again, or take it out"
+	badMacro     = "an expression or a macro has failed; check its start-up lines and the macros on its card"
 	badYAML      = "its YAML file has a fault; send $SS from the console of a G-code sender to see which, and correct the file"
 )
 
@@ -43,7 +47,6 @@ type meanings [3]map[string]string
 var alarms = meanings{
 	plainGRBL: {
 		"2": "a move would have passed the soft limits; check $130 to $132 against the rig's travel, or the USB cable in case a line was garbled",
-		"3": "it was reset while moving, so steps may be lost; home it again",
 		"4": "the probe was already touching",
 		"5": "the probe touched nothing",
 		"6": "it was reset while homing; home it again",
@@ -126,6 +129,18 @@ var refusals = meanings{
 		"52": "the value is outside that setting's range",
 		"53": "that setting is not available on this board",
 		"55": badHoming,
+		"41": "it wants its spindle running" + garbled,
+		"42": "it read a command for another plane" + garbled,
+		"47": "it read a tool change that it cannot make" + garbled,
+		"48": "two values in it conflict" + garbled,
+		"54": "it read a drilling cycle with an impossible height" + garbled,
+		"56": "that coordinate system is locked; unlock it in the board's settings",
+		"57": "it read a % that marks a program's end" + garbled,
+		"58": "it has no such auxiliary port; check its start-up lines and macros",
+		"60": badCard, "61": badCard, "62": badCard, "63": badCard, "64": badCard, "65": badCard, "66": badCard, "84": badCard,
+		"70": "its Bluetooth did not start; switch that off in its settings",
+		"71": badMacro, "72": badMacro, "73": badMacro, "74": badMacro, "75": badMacro, "76": badMacro,
+		"80": badMacro, "81": badMacro, "82": badMacro, "83": badMacro, "253": badMacro,
 		"77": "it wants a login first; switch that off for its USB port",
 		"78": "it denies access; stop whatever else has control of it",
 		"79": "an e-stop, a motor fault or a limit alarm blocks it until it is reset; release the emergency stop, or clear the fault",
@@ -156,20 +171,34 @@ func (m *meanings) of(firmware firmwareKind, code string) string {
 	return cmp.Or(strings.Join(guesses, "; "), "look that number up in the manual of "+firmware.String())
 }
 
+// asksForHoming knows the alarm by which grblHAL or FluidNC does. Either may have kept its name to itself.
+func (s *session) asksForHoming(alarm string) bool {
+	return alarm == "11" && s.firmware != fluidNC || alarm == "14" && s.firmware != grblHAL
+}
+
 func (s *session) alarmError(code string) error {
 	switch {
 	case code == "1":
 		return errHardLimit
+	case code == "3":
+		return errResetInMotion
 	case code == "8":
 		return errStillPressed
-	case code == "11" && s.firmware != fluidNC, code == "14" && s.firmware == fluidNC:
+	case s.asksForHoming(code):
 		return fmt.Errorf("%w (ALARM:%s); start again", errUnhomed, code)
 	}
 	return fmt.Errorf("%w (ALARM:%.20s): %s%s", errAlarm, code, alarms.of(s.firmware, code), s.activeInputs())
 }
 
 func (s *session) refusalError(line, code string) error {
-	return fmt.Errorf("%w, %q (error:%.40s): %s%s", errRefused, line, code, refusals.of(s.firmware, code), s.activeInputs())
+	const locked = "9"
+	words := refusals.of(s.firmware, code)
+	if alarm, stated := strings.CutPrefix(s.report.state, "Alarm:"); stated && code == locked && (alarms[s.firmware][alarm] != "" || s.firmware == plainGRBL) {
+		words = "it is locked by alarm " + alarm + ": " + alarms.of(s.firmware, alarm)
+	} else if _, err := strconv.Atoi(code); err != nil {
+		words = "those are its own words for the cause" // FluidNC can be set to spell its errors out.
+	}
+	return fmt.Errorf("%w, %q (error:%.40s): %s%s", errRefused, line, code, words, s.activeInputs())
 }
 
 // stateError explains a latest report with a state that the driver did not put the board in.

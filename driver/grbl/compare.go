@@ -137,8 +137,8 @@ func (c *comparison) compareAxes() {
 var (
 	startUpSwitches = regexp.MustCompile(`M0*([34678]|6[2-8])([^0-9]|$)|G0*(28|30)([^0-9.]|$)`)
 	// FluidNC's macros can also home, jog, run a file, free the motors, and override feeds and outputs.
-	actingCommands = regexp.MustCompile(`^\$(H[XYZABC]*$|H=|HOME|J=|JOG|(SD|LOCALFS)/RUN|MD|MOTORS?/DISABLE|SLP|SYSTEM/SLEEP)|^#(F[-+<>T]|MT)`)
-	comments       = regexp.MustCompile(`\([^)]*\)`)
+	actingCommands = regexp.MustCompile(`^\$(H[XYZABC]*$|H=|HOME|J=|JOG|(SD|LOCALFS|MACROS)/RUN|RM=|MD|MOTORS?/DISABLE|SLP|SYSTEM/SLEEP)|^#(F[-+<>T]|MT)`)
+	comments       = regexp.MustCompile(`\([^)]*\)|;[^&|]*`)
 	startUpOffsets = regexp.MustCompile(`G(10|92|43\.1)([^0-9]|$)`)
 )
 

@@ -46,7 +46,7 @@ func (s *session) greet(ctx context.Context, giveUpAt time.Duration) error {
 		}
 		heard := s.lines.Heard()
 		line, err := s.listen()
-		if s.lines.Heard() > heard && !s.lines.Noisy() {
+		if s.lines.Heard() > heard && !s.lines.Noisy() || link.Legible(line) {
 			aliveAt = s.clock.Now()
 		}
 		switch {
@@ -72,7 +72,7 @@ func (s *session) greet(ctx context.Context, giveUpAt time.Duration) error {
 
 // startingUp reports whether an error is one that a board gives while it starts.
 func startingUp(err error) bool {
-	return errors.Is(err, errReset) || errors.Is(err, errSilent) || errors.Is(err, errLost) || errors.Is(err, errUnhomed)
+	return errors.Is(err, errReset) || errors.Is(err, errSilent) || errors.Is(err, errLost) || errors.Is(err, errUnhomed) || errors.Is(err, errResetInMotion)
 }
 
 // connect greets the board, resets it and reads its settings, again and again while it is still starting.
@@ -109,12 +109,17 @@ func (m *Motion) takeOver() error {
 }
 
 // patiently does work again after a late start-up, as long as nothing has been
-// homed or gripped. A refusal may be a stray line then. What happens every time is a fault.
+// homed or gripped. A refusal may be a stray line then. What happens every time is a
+// fault, except that a board may restart for as long as it has to start up.
 func (m *Motion) patiently(ctx context.Context, work func() error) error {
 	const mostTries = 3
+	giveUpAt := m.clock.Now() + startUpLimit
 	for tries := 1; ; tries++ {
 		err := work()
-		if m.inUse || tries == mostTries || !startingUp(err) && !errors.Is(err, errRefused) {
+		switch restarted := errors.Is(err, errReset); {
+		case m.inUse || !startingUp(err) && !errors.Is(err, errRefused):
+			return err
+		case tries >= mostTries && (!restarted || m.clock.Now() >= giveUpAt):
 			return err
 		}
 		if again := m.connect(ctx); again != nil {

@@ -179,7 +179,7 @@ func (m *Motion) setFrame(at driver.Joints) error {
 			before = r
 			continue
 		}
-		m.at, m.origin, m.inWork = at, driver.Joints{}, r.work
+		m.at, m.origin, m.inWork, m.unhomed = at, driver.Joints{}, r.work, false
 		for j, boardMM := range m.reported() {
 			m.origin[j] = at[j] - boardMM
 		}

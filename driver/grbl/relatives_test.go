@@ -42,10 +42,11 @@ func (b *bench) interject(after, text string) {
 }
 
 func TestLinesThatNobodyAskedFor(t *testing.T) {
-	harmless := []string{"error:7\r\n", "error:60\r\n", "[MSG:INFO: Grbl is ready]\r\n", ">G54:ok\r\n"}
+	harmless := []string{"error:7\r\n", "error:60\r\n", "[MSG:INFO: Grbl is ready]\r\n", ">G54:ok\r\n", "I (4411) mdns: hostname Grbl_ESP32 set\r\n"}
 	for after, texts := range map[string][]string{
 		"\x18": {halBanner, "ALARM:11\r\n", "ok\r\n"}, "$$\n": {halBanner, "ALARM:11\r\n", "ALARM:3\r\n", "ok\r\n", "error:2\r\n"},
-		"$H\n": {halBanner, "ALARM:11\r\n", "ok\r\n", "error:2\r\n"}, "G94\n": {halBanner}, "M8\n": nil, "G4 P0\n": nil,
+		"$H\n": {halBanner, "ALARM:11\r\n", "ALARM:3\r\n", "ok\r\n", "error:2\r\n"}, "G94\n": {halBanner}, "M8\n": nil, "G4 P0\n": nil,
+		"$SLP\n": {"ALARM:11\r\n"},
 	} {
 		for _, text := range append(texts, harmless...) {
 			t.Run(after+text, func(t *testing.T) {
@@ -71,6 +72,8 @@ func TestASlowStartIsWaitedFor(t *testing.T) {
 	for takes, want := range map[time.Duration]string{25 * time.Second: "", time.Hour: "after 30 s"} {
 		b := newBench(t)
 		b.board.Bootloader = takes
+		// A boot loader may talk at another baud rate first.
+		b.Clock.At(time.Second/2, func() { b.Hardware.Line.Send(strings.Repeat("\xff\x80", 30) + "\r\n") })
 		for at := time.Second; at < min(takes, time.Minute); at += 2 * time.Second {
 			b.Clock.At(at, func() { b.Hardware.Line.Send("[MSG:INFO: Connecting...]\r\n") })
 		}
@@ -80,6 +83,14 @@ func TestASlowStartIsWaitedFor(t *testing.T) {
 			t.Errorf("after %v: %v", b.Clock.Now(), err)
 		}
 	}
+}
+
+func TestABoardMayRestartManyTimesBeforeItIsHomed(t *testing.T) {
+	b := newHAL(t)
+	for at := time.Second; at < 12*time.Second; at += time.Second {
+		b.Clock.At(at, b.board.Reset)
+	}
+	b.Must(b.Connect().Home(t.Context()))
 }
 
 func TestKlipperIsNamed(t *testing.T) {

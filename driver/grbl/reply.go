@@ -2,6 +2,7 @@ package grbl
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -60,9 +61,11 @@ func parseNumber(text string) (float64, bool) {
 
 // isBanner knows the greetings of GRBL, grblHAL and FluidNC, each of which means a reset.
 func isBanner(line string) bool {
-	return !strings.HasPrefix(line, "[") && !strings.HasPrefix(line, "$") &&
-		(strings.Contains(line, "Grbl") || strings.Contains(line, "for help]"))
+	return !strings.HasPrefix(line, "[") && !strings.HasPrefix(line, "$") && banner.MatchString(line)
 }
+
+// A reset may cut another line short, so a banner need not start its line.
+var banner = regexp.MustCompile(`^\?*Grbl|Grbl(HAL)? \d|for help\]`)
 
 // firmwareKind matters because the three give the same numbers different meanings.
 type firmwareKind int

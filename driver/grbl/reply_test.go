@@ -128,3 +128,18 @@ func FuzzReplies(f *testing.F) {
 		}
 	})
 }
+
+func TestWhichMacrosAct(t *testing.T) {
+	for code, want := range map[string]bool{"$Macros/Run=0": true, "$RM=0": true, "G21 ; reset XYZ units": false, "G21 ; units&G0Z5": true} {
+		if acts(code) != want {
+			t.Errorf("acts(%q) is not %t", code, want)
+		}
+	}
+}
+
+func TestALockedBoardsAlarmIsTheCause(t *testing.T) {
+	s := session{firmware: grblHAL, report: report{state: "Alarm:10"}}
+	if err := s.refusalError("$H", "9"); !strings.Contains(err.Error(), "e-stop") {
+		t.Error(err)
+	}
+}

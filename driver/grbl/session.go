@@ -42,6 +42,8 @@ type session struct {
 	aside string
 	// alarm is the code of the last alarm since the latest reset.
 	alarm string
+	// unhomed says that the board has not been homed since then.
+	unhomed bool
 	// report is the latest of so many reports, and reportLine its text.
 	report     report
 	reportLine string
@@ -91,7 +93,9 @@ func (s *session) take(line string) error {
 		return nil
 	}
 	if code, ok := strings.CutPrefix(line, "ALARM:"); ok {
-		s.alarm = code
+		if s.alarm = code; s.unhomed && s.asksForHoming(code) {
+			return nil // It may come long after the reset that draws it.
+		}
 		return s.alarmError(code)
 	}
 	if isBanner(line) {
@@ -208,7 +212,7 @@ func (s *session) hold(limit time.Duration) error {
 func (s *session) reset() error {
 	// An alarm or a banner from before must not be taken for the answer.
 	_ = s.lines.Drain(func(string) error { return nil }) // A link that has failed fails the next write too.
-	s.unanswered, s.aside, s.alarm = nil, "", ""
+	s.unanswered, s.aside, s.alarm, s.unhomed = nil, "", "", true
 	if err := s.lines.Print(softReset); err != nil {
 		return err
 	}

@@ -3,6 +3,8 @@ package link
 import (
 	"bytes"
 	"fmt"
+	"regexp"
+	"strings"
 	"time"
 
 	"hanoibot/driver/host"
@@ -107,6 +109,14 @@ func (l *Lines) Heard() int { return l.heard }
 
 // Noisy reports whether much of what has come is not text, as at a wrong baud rate.
 func (l *Lines) Noisy() bool { return l.noise*5 > l.heard }
+
+// word is a run of letters that noise seldom makes.
+var word = regexp.MustCompile(`[A-Za-z]{4}`)
+
+// Legible reports whether a line is a board's own words, even with some noise or a foreign script in it.
+func Legible(line string) bool {
+	return word.MatchString(line) && 2*strings.Count(line, "?") < len(line)
+}
 
 // Pending reports whether the line that has not ended yet holds the text.
 func (l *Lines) Pending(text string) bool { return bytes.Contains(l.line, []byte(text)) }

@@ -26,6 +26,8 @@ type Keys struct {
 
 const fan, m42 = "fan", "m42"
 
+const roundingMM = 1e-9
+
 // Backend is a 3D printer's firmware on a serial port.
 var Backend = &backend.Backend{
 	Rules: configs.Rules{
@@ -57,7 +59,7 @@ func checkClearSpot(w *configs.Wiring) {
 	if !dialect.CheckMachine(w) {
 		return
 	}
-	const key, roundingMM = "driver.clear_spot_mm", 1e-9
+	const key = "driver.clear_spot_mm"
 	rig, spot := w.Rig, configs.Own[Keys](w.Driver).ClearSpotMM
 	x, y := spot[0], spot[1]
 	// A gantry without y stands at y = 0.
@@ -79,10 +81,17 @@ func checkClearSpot(w *configs.Wiring) {
 	if len(set.DiscDiametersMM) == 0 {
 		return
 	}
-	needMM := slices.Max(set.DiscDiametersMM)/2 + rig.ToolReachMM() + rig.Motion.ClearanceMM
-	if peg := slices.IndexFunc(set.PegsMM[:], func(foot configs.Point) bool { return needMM > math.Hypot(foot.X-x, foot.Y-y)+roundingMM }); peg >= 0 {
+	if peg, needMM := stackUnder(rig, spot); peg >= 0 {
 		w.Add(key, "homing z at [%s, %s] would drive the tool into the stack on %c; choose a spot at least %s mm from every peg", x, y, 'A'+peg, needMM)
 	}
+}
+
+// stackUnder returns the peg whose stack the tool would meet in going down at a spot, or -1, and the room that it needs.
+func stackUnder(rig *configs.Rig, spotMM [2]float64) (peg int, needMM float64) {
+	needMM = slices.Max(rig.Set.DiscDiametersMM)/2 + rig.ToolReachMM() + rig.Motion.ClearanceMM
+	return slices.IndexFunc(rig.Set.PegsMM[:], func(foot configs.Point) bool {
+		return needMM > math.Hypot(foot.X-spotMM[0], foot.Y-spotMM[1])+roundingMM
+	}), needMM
 }
 
 // newWriter takes z to be driven by a screw. The notes say where and why a joint is slower than the rig states.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hanoibot/driver"
+	"hanoibot/driver/link"
 )
 
 const (
@@ -44,7 +45,7 @@ func (s *session) greet(ctx context.Context, limit time.Duration) error {
 		heard := s.lines.Heard()
 		r, err := s.listen()
 		// The noise of a wrong baud rate is no sign of life.
-		if alive := r.text != "" || s.lines.Heard() != heard; alive && limit == bootLimit && !strings.Contains(r.text, "??") && !s.lines.Pending("?") {
+		if alive := r.text != "" || s.lines.Heard() != heard; alive && limit == bootLimit && (link.Legible(r.text) || !strings.Contains(r.text, "??") && !s.lines.Pending("?")) {
 			longest := longestStart
 			if r.kind == busy {
 				longest = longestBusy // If the last program left it in a G28, a stop would halt it.
@@ -78,12 +79,14 @@ func (s *session) greet(ctx context.Context, limit time.Duration) error {
 }
 
 // despiteRestarts does work that comes before anything is homed or gripped. A board
-// may well answer once and then restart or fall silent, so it is greeted again.
+// may well answer once and then restart or fall silent, so it is greeted again:
+// after a restart for as long as it has to start, and otherwise a few times.
 func (s *session) despiteRestarts(ctx context.Context, work func() error) error {
-	for restarts := 0; ; restarts++ {
+	for restarts, start := 0, s.clock.Now(); ; restarts++ {
 		err := work()
 		lost := errors.Is(err, errReset) || errors.Is(err, errSilent) || errors.Is(err, errHalted) || errors.Is(err, errNoisy)
-		if !lost || errors.Is(err, driver.ErrStopped) || restarts == mostRestarts {
+		starting := errors.Is(err, errReset) && s.clock.Now() < start+longestStart
+		if !lost || errors.Is(err, driver.ErrStopped) || restarts >= mostRestarts && !starting {
 			return err
 		}
 		if again := s.greet(ctx, bootLimit); errors.Is(again, driver.ErrStopped) {

@@ -33,10 +33,17 @@ func (m *Motion) Home(ctx context.Context) error {
 		return m.fail(err)
 	}
 	return m.guard(func() error {
-		if err := m.despiteRestarts(ctx, func() error { return m.liftClear(ctx) }); err != nil {
-			return err
+		for restarts := 0; ; restarts++ {
+			if err := m.despiteRestarts(ctx, func() error { return m.liftClear(ctx) }); err != nil {
+				return err
+			}
+			// A restart in the first homing may still be part of starting up. A halt there is a switch's fault.
+			err := m.home(ctx)
+			lost := (errors.Is(err, errReset) || errors.Is(err, errSilent)) && !errors.Is(err, driver.ErrStopped)
+			if !lost || m.wasHomed || restarts == mostRestarts || m.greet(ctx, bootLimit) != nil {
+				return err
+			}
 		}
-		return m.home(ctx)
 	})
 }
 
@@ -102,6 +109,7 @@ func (m *Motion) home(ctx context.Context) error {
 		return fmt.Errorf("the printer homed z at a point of its own (Z_SAFE_HOMING), and not at driver.clear_spot_mm; "+
 			"move the set away from there, and set clear_spot_mm = [%s, %s]", dialect.Number(axes[0]), dialect.Number(axes[1]))
 	}
+	m.wasHomed = true
 	return m.Move(ctx, m.writer.Straight(m.writer.FromAxes([3]float64{axes[0], axes[1], m.caps.Home[len(m.caps.Joints)-1]}), m.caps.Home))
 }
 

@@ -48,6 +48,8 @@ type Motion struct {
 	height     *height
 	heightAt   func(countedMM float64) height
 	stopProven bool
+	// wasHomed says that a homing has succeeded since the board was opened.
+	wasHomed bool
 	// fault is why the line numbers no longer hold, or nil.
 	fault error
 	// unreachable says that waiting for the board again would only delay the exit.

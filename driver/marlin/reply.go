@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -116,9 +117,9 @@ func (w words) hasAxes() bool {
 	return x && y && z
 }
 
-func isGRBL(line string) bool {
-	return strings.HasPrefix(line, "Grbl") || strings.HasPrefix(line, "error:") || strings.HasPrefix(line, "ALARM:")
-}
+var grblsWords = regexp.MustCompile(`^(Grbl|error:\d|ALARM:\d)`)
+
+func isGRBL(line string) bool { return grblsWords.MatchString(line) }
 
 // isKlipper knows it by its answer to M115, and by its reports of its state.
 func isKlipper(line string) bool {
@@ -133,7 +134,7 @@ func (r reply) refuses(command string) bool {
 	case "M42":
 		return about("pin")
 	case "G28":
-		return about("prob") || about("homing") || about("bltouch")
+		return about("homing") || strings.Contains(command, "Z") && (about("prob") || about("bltouch"))
 	case "M500":
 		return about("eeprom")
 	}

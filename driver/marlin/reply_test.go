@@ -60,6 +60,9 @@ func TestSettingsThatNoEmulatedBuildLists(t *testing.T) {
 			t.Fatal(err)
 		}
 		configs.Own[Keys](rig.Driver).ClearSpotMM = tc.spotMM
+		for peg := range rig.Set.PegsMM {
+			rig.Set.PegsMM[peg].Y = 40 // away from the middle
+		}
 		s := settings{of: map[string]words{}}
 		s.take(tc.lines)
 		writer, _ := newWriter(rig)

@@ -148,7 +148,9 @@ func (s *settings) checkProbe(rig *configs.Rig, joints []driver.Joint) error {
 	if _, listed := s.of["M851"]['X']; !listed {
 		withinMM = carriageMM
 	}
-	if spot := configs.Own[Keys](rig.Driver).ClearSpotMM; math.Hypot(spot[0]-middle[0], spot[1]-middle[1]) > withinMM {
+	// Without its offset, all that is known is that the probe itself comes down at the middle.
+	peg, _ := stackUnder(rig, middle)
+	if spot := configs.Own[Keys](rig.Driver).ClearSpotMM; peg >= 0 || math.Hypot(spot[0]-middle[0], spot[1]-middle[1]) > withinMM {
 		return fmt.Errorf("the printer has a z probe, so it likely homes z at the bed's middle (Z_SAFE_HOMING) and not at driver.clear_spot_mm; "+
 			"move the set away from there, and set clear_spot_mm = [%s, %s]", dialect.Number(middle[0]), dialect.Number(middle[1]))
 	}

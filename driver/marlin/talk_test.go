@@ -54,8 +54,24 @@ func TestStartUpIsNoFault(t *testing.T) {
 	}
 	for name, start := range map[string]func(*bench){
 		"a long search for a card": func(b *bench) { talks(b, "Error:volume.init failed\n") },
-		"dots":                     func(b *bench) { talks(b, ".") },
-		"an old halt":              func(b *bench) { talks(b, "Error:Printer halted. kill() called!\n") },
+		"words like GRBL's":        func(b *bench) { talks(b, "error: SD card\n") },
+		"a foreign script":         func(b *bench) { talks(b, "echo:初始化 SD card\n") },
+		"many restarts": func(b *bench) {
+			for at := 1200 * time.Millisecond; at < 15*time.Second; at += 1300 * time.Millisecond {
+				b.Clock.At(at, func() { b.board.PowerCycle(0) })
+			}
+		},
+		"a restart in homing": func(b *bench) {
+			restarted := false
+			b.Clock.Every(100*time.Millisecond, func() {
+				if !restarted && b.ran("G28") {
+					restarted = true
+					b.board.PowerCycle(time.Second)
+				}
+			})
+		},
+		"dots":        func(b *bench) { talks(b, ".") },
+		"an old halt": func(b *bench) { talks(b, "Error:Printer halted. kill() called!\n") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t)
@@ -153,4 +169,10 @@ func TestAGripSwitchOnTheProbeInputNeedsABuildThatSuitsIt(t *testing.T) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
+}
+
+func TestNoStackStandsWhereAProbeComesDown(t *testing.T) {
+	b := newBench(t, func(rig *configs.Rig) { configs.Own[marlin.Keys](rig.Driver).ClearSpotMM = [2]float64{117.5, 60} })
+	b.board.Configure(func(c *emulator.Config) { c.ListsProbe, c.Creality116 = true, true })
+	rigtest.WantError(t, b.TryConnect(), "move the set away")
 }

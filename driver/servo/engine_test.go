@@ -262,7 +262,7 @@ func TestAnArmIsStillBeforeAMagnetSwitches(t *testing.T) {
 		rig := rigtest.Preset(preset)
 		rig.Set = configs.Set{DiscDiametersMM: []float64{54, 55, 56}, DiscThicknessMM: 6, PegsMM: rig.Set.PegsMM}
 		rig.Tool = configs.Tool{Kind: configs.Magnet, DiameterMM: 20, ComplianceMM: 10, GripS: 0.1, ReleaseS: 0.1}
-		rig.Driver.Claw, rig.Driver.Grip = nil, configs.Output{Kind: configs.GPIOOutput, Pin: 26}
+		rig.Driver.Claw, rig.Driver.Sensor, rig.Driver.Grip = nil, nil, configs.Output{Kind: configs.GPIOOutput, Pin: 26}
 		newBench(t, rig).solve()
 	}
 }

@@ -70,7 +70,18 @@ func Solves(ctx context.Context, rigs []*configs.Rig) ([]Solve, error) {
 	return solves, errors.Join(errs...)
 }
 
+// motionAlone takes the sensor and the camera off a copy of the rig, since the bound has no stops to check a disc.
+func motionAlone(rig *configs.Rig) *configs.Rig {
+	rig = new(*rig)
+	if rig.Camera = nil; rig.Driver != nil {
+		rig.Driver = new(*rig.Driver)
+		rig.Driver.Sensor = nil
+	}
+	return rig
+}
+
 func measure(ctx context.Context, rig *configs.Rig) (Solve, error) {
+	rig = motionAlone(rig)
 	solution := puzzle.Classic(len(rig.Set.DiscDiametersMM))
 	s := Solve{Rig: rig.Name, Source: rig.Source, BackEnd: "simulator", Discs: solution.From().Discs(), Moves: solution.Len(), Target: target(rig)}
 	var watch func(*assemble.Simulation)

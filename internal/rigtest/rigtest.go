@@ -53,7 +53,10 @@ func Fixture(rig *configs.Rig, solution *puzzle.Solution, d driver.Driver, machi
 		Joints:  machine.Joints,
 		Holding: func() bool { return machine.Report().Held != 0 },
 	}
-	for command := range Must(planner.New(rig, d.Capabilities(), solution, planner.Options{})).Commands() {
+	// The carry has to start where the reach ends, with no test lift between them.
+	caps := d.Capabilities()
+	caps.SensesGrip = false
+	for command := range Must(planner.New(rig, caps, solution, planner.Options{})).Commands() {
 		if command.Kind == planner.Reach {
 			fixture.Reach = command.Stroke
 		}
