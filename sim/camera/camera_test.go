@@ -50,6 +50,9 @@ func TestEveryPresetHasItsStacksApartAndInView(t *testing.T) {
 	for _, name := range configs.Presets() {
 		rig := preset(name)
 		_, c := watch(rig, [3][]int{})
+		if c.stage.view.Width != 480 {
+			t.Errorf("%s has frames %d wide, which slow the proof", name, c.stage.view.Width)
+		}
 		var seen []pixel
 		for peg := range 3 {
 			var stacks [3][]int
@@ -83,6 +86,10 @@ func TestFrontSuitsUnusualSets(t *testing.T) {
 	thin.Set.DiscThicknessMM = 1.5
 	if view := Front(thin); view.Width < 700 || view.Width > 1100 {
 		t.Errorf("discs of 1.5 mm, on a set of 250 mm, get a picture %d wide", view.Width)
+	}
+	thin.Set.DiscThicknessMM, thin.Set.DiscDiametersMM = 6, []float64{79, 80}
+	if view := Front(thin); view.Width < 800 || view.Width > 1200 {
+		t.Errorf("discs that differ by 1 mm, on a set of 250 mm, get a picture %d wide", view.Width)
 	}
 	inLine.Set.PegsMM = configs.Pegs{{X: 100, Y: 60}, {X: 100, Y: 115}, {X: 100, Y: 170}}
 	if view := Front(inLine); math.Abs(view.TurnDeg) < 55 {

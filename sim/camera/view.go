@@ -25,7 +25,8 @@ type View struct {
 }
 
 // Front is the view from as near to the front as keeps the stacks side by side.
-// It is 480 by 270, or larger if a disc would then be under 4 pixels thick.
+// It is 480 by 270, or larger if a disc would then be under 4 pixels thick, or
+// under 3 pixels wider than the next.
 func Front(rig *configs.Rig) View {
 	view, feet := View{UpDeg: 28, Width: 480, Height: 270}, rig.Set.PegsMM
 	apartMM := func(turnDeg float64) float64 {
@@ -43,11 +44,14 @@ func Front(rig *configs.Rig) View {
 	if apartMM(view.TurnDeg) < 1.6*largestRadiusMM(rig) {
 		view.UpDeg = 40 // One stack stands partly behind another, so it looks over that.
 	}
-	l, thinnest := aim(rig, view, 0), math.Inf(1)
+	l, scale, sizesMM := aim(rig, view, 0), 1.0, rig.Set.DiscDiametersMM
 	for _, foot := range feet {
-		thinnest = min(thinnest, l.project(vector(foot)).y-l.project(vector(foot).raised(rig.Set.DiscThicknessMM)).y)
+		scale = max(scale, 4/(l.project(vector(foot)).y-l.project(vector(foot).raised(rig.Set.DiscThicknessMM)).y))
+		for i := 1; i < len(sizesMM); i++ {
+			scale = max(scale, 3*l.depthMM(vector(foot))/l.focal/(sizesMM[i]-sizesMM[i-1]))
+		}
 	}
-	steps := int(min(max(30, math.Ceil(30*4/thinnest)), 120))
+	steps := int(math.Ceil(30 * min(scale, 4)))
 	view.Width, view.Height = 16*steps, 9*steps
 	return view
 }
