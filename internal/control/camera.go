@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,7 +115,7 @@ func (c *Controller) openCamera() error {
 	if err != nil || c.eyes.frames != nil {
 		return err
 	}
-	reader := c.eyes.reader
+	var reader *camera.Reader
 	var frames source.Source
 	if c.simulation == nil {
 		// The source's goroutine must not pass for progress of the work.
@@ -124,7 +125,7 @@ func (c *Controller) openCamera() error {
 	}
 	c.eyes.mu.Lock()
 	defer c.eyes.mu.Unlock()
-	c.eyes.frames, c.eyes.reader, c.eyes.openedAt = frames, reader, h.Clock.Now()
+	c.eyes.frames, c.eyes.reader, c.eyes.openedAt = frames, cmp.Or(c.eyes.reader, reader), h.Clock.Now()
 	return nil
 }
 
@@ -192,9 +193,9 @@ func (c *Controller) readFrame(frame source.Frame) camera.Reading {
 	return c.read(picture)
 }
 
-// LastView is a recent frame with its reading drawn on it, or bare if the
-// camera has not been learned. Any goroutine may call it.
-func (c *Controller) LastView() (image.Image, bool) {
+// LastView is a recent frame with its reading drawn on it, or bare if the camera
+// has not been learned, or nil if there is none. Any goroutine may call it.
+func (c *Controller) LastView() (image.Image, camera.Reading) {
 	c.eyes.viewWanted.Store(true)
 	c.eyes.mu.Lock()
 	frames, reader, picture := c.eyes.frames, c.eyes.reader, c.eyes.picture
@@ -202,10 +203,14 @@ func (c *Controller) LastView() (image.Image, bool) {
 	if frames != nil && c.config.Simulate == nil {
 		picture = newestPicture(frames)
 	}
-	if picture == nil || reader == nil {
-		return picture, picture != nil
+	if picture == nil {
+		return nil, camera.Reading{Cause: NoFrame, Why: "no frame has come; if that lasts, check the camera's cable, and camera.source"}
 	}
-	return reader.Draw(picture, reader.Read(picture, min(c.State().Position.Discs(), reader.Discs()))), true
+	if reader == nil {
+		return picture, camera.Reading{Cause: camera.Unclear, Why: ErrUnlearned.Error()}
+	}
+	reading := reader.Read(picture, min(c.State().Position.Discs(), reader.Discs()))
+	return reader.Draw(picture, reading), reading
 }
 
 // serveView does for LastView what only the controller's goroutine may.

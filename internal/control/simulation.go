@@ -21,6 +21,8 @@ type table struct {
 	stored  *sim.Snapshot
 	missing error
 	stacks  [3][]int
+	// knocks are the camera's, which laying the discs out anew does not undo.
+	knocks int
 	// kept says that the simulation is being saved, and never that it is not to be.
 	kept, never bool
 }
@@ -57,7 +59,11 @@ func (c *Controller) LayOut(stacks [3][]int) {
 		return
 	}
 	_ = c.leaveHost() // That simulation is thrown away, with whatever it has to complain of.
-	c.host, c.simulation, c.table = nil, nil, table{stacks: stacks}
+	knocks := c.table.knocks
+	if s := c.simulation; s != nil && s.Camera != nil {
+		knocks = s.Camera.Knocks()
+	}
+	c.host, c.simulation, c.table = nil, nil, table{stacks: stacks, knocks: knocks}
 }
 
 // LeaveTableAlone has the next simulation start without discs, and never be saved.
@@ -93,6 +99,9 @@ func (c *Controller) simulate() error {
 		if err := s.Machine.Restore(*c.table.stored); err != nil {
 			return fmt.Errorf("%s: the simulated table is damaged: %w; delete it, and say where the discs are", c.config.Folder.Path, err)
 		}
+	}
+	for s.Camera != nil && s.Camera.Knocks() < c.table.knocks {
+		s.Camera.Knock()
 	}
 	c.simulation = s
 	return nil

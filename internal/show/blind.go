@@ -8,16 +8,9 @@ const (
 		"check that the discs stand as drawn and that hands are clear, and press Start for one more round"
 )
 
-func (s *Show) checkedBy() []string {
-	if s.caps.SensesGrip {
-		return []string{"sensor"}
-	}
-	return []string{}
-}
-
 // oneRoundPerStart reports whether the show waits for Start after each round. The caller holds mu.
 func (s *Show) oneRoundPerStart() bool {
-	return !s.simulated() && len(s.checkedBy()) == 0 && !s.Settings.RunBlind
+	return !s.simulated() && len(s.machine.CheckedBy()) == 0 && !s.Settings.RunBlind
 }
 
 // awaitCheck holds the show if it has played the round that its Start allowed. The caller holds mu.

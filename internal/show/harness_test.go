@@ -206,6 +206,14 @@ func (h *harness) kill() error {
 // afterAKill is another show on a copy of the state folder as it is now.
 func (h *harness) afterAKill() *harness {
 	next := newHarness(h.t, h.rig, h.onHardware)
+	h.copyFolder(next)
+	if h.onHardware {
+		next.world = must(assemble.Simulate(h.rig, h.position.Stacks()))
+	}
+	return next.open()
+}
+
+func (h *harness) copyFolder(next *harness) {
 	h.saving.Lock()
 	defer h.saving.Unlock()
 	for _, file := range must(os.ReadDir(h.dir)) {
@@ -213,10 +221,6 @@ func (h *harness) afterAKill() *harness {
 			h.ok(os.WriteFile(filepath.Join(next.dir, file.Name()), text, 0o600))
 		}
 	}
-	if h.onHardware {
-		next.world = must(assemble.Simulate(h.rig, h.position.Stacks()))
-	}
-	return next.open()
 }
 
 func (h *harness) restart() {

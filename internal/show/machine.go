@@ -56,10 +56,12 @@ func (s *Show) scaleTime(speed float64) {
 	}
 }
 
-// question is the driver's, and waits for the operator.
+// question is the driver's, or part of learning the camera, and waits for the operator.
 type question struct {
-	ID       uint64 `json:"id"`
-	Text     string `json:"text"`
+	ID   uint64 `json:"id"`
+	Text string `json:"text"`
+	// Position is the one that it is about, if any.
+	Position string `json:"position"`
 	answered bool
 	yes      bool
 }
@@ -67,22 +69,30 @@ type question struct {
 var errDeclined = errors.New("the operator's answer was no")
 
 func (s *Show) ask(ctx context.Context, request string) error {
-	q := &question{Text: request}
+	defer s.update(func() { s.question = nil })
+	for q := s.pose(request, ""); ctx.Err() == nil && s.finishing.Err() == nil; s.machine.Sleep(idleTick) {
+		if answered, err := s.answerTo(q); answered {
+			return err
+		}
+	}
+	return driver.ErrStopped
+}
+
+func (s *Show) pose(text, position string) *question {
+	q := &question{Text: text, Position: position}
 	s.update(func() {
 		s.asked++
 		q.ID, s.question = s.asked, q
 	})
-	defer s.update(func() { s.question = nil })
-	for ; ctx.Err() == nil && s.finishing.Err() == nil; s.machine.Sleep(idleTick) {
-		s.mu.Lock()
-		answered, yes := q.answered, q.yes
-		s.mu.Unlock()
-		if yes {
-			return nil
-		}
-		if answered {
-			return errDeclined
-		}
+	return q
+}
+
+// answerTo returns errDeclined for a no.
+func (s *Show) answerTo(q *question) (answered bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if q.answered && !q.yes {
+		err = errDeclined
 	}
-	return driver.ErrStopped
+	return q.answered, err
 }

@@ -24,17 +24,25 @@ func (r refusal) Unwrap() error { return r.kind }
 
 func notNow(text string) error { return refusal{ErrNotNow, text} }
 
+// refusesToMove says why the machine may not be set moving, if it may not. The caller holds mu.
+func (s *Show) refusesToMove() error {
+	switch {
+	case errors.Is(s.machine.MayMove(), control.ErrLatched):
+		return notNow("the machine is stopped; see that it is safe, and clear the stop first")
+	case s.doubt != "":
+		return notNow(s.doubt)
+	case s.storingPosition:
+		return notNow("the position is being stored; try again")
+	case s.learning != noJob:
+		return errLearning
+	}
+	return nil
+}
+
 // order makes a change that sets the machine moving, if it may move.
 func (s *Show) order(change func()) (err error) {
 	s.update(func() {
-		switch {
-		case errors.Is(s.machine.MayMove(), control.ErrLatched):
-			err = notNow("the machine is stopped; see that it is safe, and clear the stop first")
-		case s.doubt != "":
-			err = notNow(s.doubt)
-		case s.storingPosition:
-			err = notNow("the position is being stored; try again")
-		default:
+		if err = s.refusesToMove(); err == nil {
 			change()
 		}
 	})
@@ -43,19 +51,24 @@ func (s *Show) order(change func()) (err error) {
 }
 
 // Start starts the show, ends a pause or a rest, or tries again now after a fault.
-func (s *Show) Start() error { return s.order(s.goOn) }
+func (s *Show) Start() error {
+	if err := s.machine.CameraLearned(); err != nil {
+		return notNow(err.Error() + learnHere)
+	}
+	return s.order(s.goOn)
+}
 
 // Home has the machine homed, after the move that it is making.
 func (s *Show) Home() error { return s.order(func() { s.homeWanted = true }) }
 
-// Pause has the machine park after the move that it is making, until Start.
-// It returns nil once the pause is stored.
+// Pause has the machine park after the move that it is making, until Start, and
+// breaks off any learning. It returns nil once the pause is stored.
 func (s *Show) Pause() error {
-	s.update(func() { s.hold = cmp.Or(s.hold, Paused) })
+	s.update(func() { s.hold, s.learning = cmp.Or(s.hold, Paused), noJob })
 	return s.save()
 }
 
-// Answer answers the driver's question. The id keeps a late yes from the next question.
+// Answer answers the open question. The id keeps a late yes from the next question.
 func (s *Show) Answer(id uint64, yes bool) (err error) {
 	s.update(func() {
 		if s.question == nil || s.question.ID != id || s.question.answered {
@@ -95,9 +108,9 @@ func (s *Show) Operator() Operator {
 	defer s.mu.Unlock()
 	now := s.localTime()
 	o := Operator{
-		Phase: s.publicPhase(), Detail: cmp.Or(s.doubt, s.detail), PositionNeeded: s.doubt != "",
+		Phase: s.publicPhase(), Detail: cmp.Or(s.doubt, s.unseen(), s.detail), PositionNeeded: s.doubt != "",
 		Position: s.position.String(), Settings: s.Settings, Limits: s.limits(), Log: s.Log,
-		CheckedBy: s.checkedBy(), OneRoundPerStart: s.oneRoundPerStart(),
+		CheckedBy: s.machine.CheckedBy(), OneRoundPerStart: s.oneRoundPerStart(),
 		Clock: clockView{now.Format(timeLayout), s.systemTime().Format(timeLayout), s.ClockOffsetS, s.Settings.untilOpen(now) == 0},
 	}
 	if s.question != nil && !s.question.answered {

@@ -31,10 +31,12 @@ func (s *shared) standsAt(position puzzle.Position) {
 	s.position, s.round, s.homeWanted, s.placed = position, nil, false, true
 }
 
-// awaitLook leaves a doubt to the machine if it can feel for the disc, and otherwise to the operator.
+// awaitLook leaves a doubt to the machine if it can look or feel for the disc, and otherwise to the operator.
 func (s *Show) awaitLook() {
 	if doubt := s.machine.State().Doubt(); s.machine.NeedsALook() {
 		s.awaitPosition(doubt + " Put every disc on a peg, and say where they are.")
+	} else if s.hasCamera() {
+		s.awaitStart(Attention, doubt+" Put every disc on a peg, and press Start to have the camera look.")
 	} else {
 		s.awaitStart(Attention, doubt+" Say where the discs are, or press Start to have the machine feel for it.")
 	}
@@ -52,12 +54,15 @@ func (s *Show) decideStart() {
 		// Only a doubt needs the table as it was left, which is stored later than a given position.
 		s.machine.LayOut(state.Position.Stacks())
 	}
-	switch {
+	switch unlearned := s.machine.CameraLearned(); {
 	case distrust != nil:
 		s.awaitPosition(fmt.Sprintf("%v; see that the machine is safe, look at the set, and say where the discs are", distrust))
 		s.log(s.doubt)
-	case state.Doubt() != "":
+	case state.Doubt() != "" && !s.looksUnaided():
 		s.awaitLook()
+	case unlearned != nil:
+		s.awaitStart(Attention, unlearned.Error()+learnHere)
+		s.log(s.detail)
 	case s.machine.Found().Incomplete || journal.Marked(s.config.Folder, unsavedName):
 		s.awaitStart(Waiting, "the last run could not store all that happened; "+checkFirst)
 	case state.Handled:

@@ -28,6 +28,12 @@ type round struct {
 
 func (r *round) forVisitor() bool { return r.kind == setupRound || r.kind == challengeRound }
 
+// passes reports whether a position is on the round's way.
+func (r *round) passes(position puzzle.Position) bool {
+	left := solve(position, r.solution.To()).Len()
+	return left <= r.solution.Len() && must(r.solution.After(r.solution.Len()-left)) == position
+}
+
 // solve is puzzle.Solve for positions that are known to have the same discs.
 func solve(from, to puzzle.Position) *puzzle.Solution { return must(puzzle.Solve(from, to)) }
 
@@ -62,14 +68,12 @@ func nextTower(position, heading puzzle.Position, discs int) *round {
 	} else if position == on(target) {
 		target += 2
 	}
-	direct := solve(position, on(target))
 	for _, from := range [...]puzzle.Peg{target + 1, target + 2} {
-		whole := solve(on(from), on(target))
-		if must(whole.After(whole.Len()-direct.Len())) == position {
-			return &round{kind: towerRound, discs: discs, solution: whole}
+		if whole := (&round{kind: towerRound, discs: discs, solution: solve(on(from), on(target))}); whole.passes(position) {
+			return whole
 		}
 	}
-	return &round{kind: gatherRound, discs: discs, solution: direct}
+	return &round{kind: gatherRound, discs: discs, solution: solve(position, on(target))}
 }
 
 // leg is the way to a challenge's next goal, or nil if the discs have reached its last.

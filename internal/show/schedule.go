@@ -23,6 +23,8 @@ const (
 	noJob job = iota
 	homeJob
 	playJob
+	learnByHandJob
+	learnByMachineJob
 	endJob
 )
 
@@ -34,6 +36,8 @@ func (s *Show) decide() (next job, phase Phase, wait time.Duration) {
 	switch {
 	case s.finishing.Err() != nil:
 		return endJob, s.phase, 0
+	case s.learning != noJob && !s.placed && !s.storingPosition:
+		return s.learning, Learning, 0
 	case s.placed || s.storingPosition || s.doubt != "":
 		return noJob, s.hold, 0
 	case s.homeWanted && !s.machine.Stopped():
@@ -75,7 +79,7 @@ func (s *Show) takeJob() job {
 	if next == playJob && s.repeated != "" {
 		phase = Faulted // A try is no news until the driver has opened.
 	}
-	s.busy, s.wait = next == homeJob || next == playJob, wait
+	s.busy, s.wait = next != noJob && next != endJob, wait
 	s.homeWanted = s.homeWanted && next != homeJob
 	if phase != Closed {
 		wait = time.Duration(float64(wait) / s.timeScale)

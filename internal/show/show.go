@@ -28,6 +28,8 @@ const (
 	Waiting   Phase = "waiting"
 	Homing    Phase = "homing"
 	Solving   Phase = "solving"
+	Looking   Phase = "looking"
+	Learning  Phase = "learning"
 	Resting   Phase = "resting"
 	Closed    Phase = "closed"
 	Paused    Phase = "paused"
@@ -74,6 +76,8 @@ type Show struct {
 	saved  memory
 	// placing lets one position be stored at a time.
 	placing sync.Mutex
+	// viewing lets one view of the camera be drawn at a time.
+	viewing sync.Mutex
 
 	// mu is held only to copy or to change shared: never across I/O, a wait or planning.
 	mu sync.Mutex
@@ -112,6 +116,8 @@ type shared struct {
 	challenged uint64
 
 	homeWanted, hurry bool
+	// learning is the job of learning the camera, from the operator's wish until it ends or is paused.
+	learning job
 	// storingPosition says that the operator's word is on its way to the disk, and
 	// placed that it has been taken, and the control goroutine has yet to follow it.
 	storingPosition, placed bool
@@ -174,6 +180,8 @@ func (s *Show) Run() (err error) {
 			return nil
 		case noJob:
 			s.idle()
+		case learnByHandJob:
+			s.learnByHand()
 		default:
 			if err := s.work(job); err != nil && (s.finishing.Err() != nil || errors.Is(err, fault.ErrPowerCut)) {
 				return loggedFault{err}

@@ -3,6 +3,7 @@ package show
 import (
 	"time"
 
+	"hanoibot/internal/camera"
 	"hanoibot/internal/text/words"
 )
 
@@ -31,6 +32,8 @@ type challengesView struct {
 var notices = map[Phase]string{
 	Waiting:   "The robot is ready, and will begin shortly.",
 	Homing:    "The robot is finding its bearings.",
+	Looking:   "The robot cannot see its discs just now, and is waiting until it can.",
+	Learning:  "The robot is learning to see its discs.",
 	Resting:   "The robot is resting before its next round.",
 	Closed:    "The robot has finished for now, and will be back at opening time.",
 	Paused:    "The robot is taking a short break.",
@@ -44,6 +47,9 @@ var notices = map[Phase]string{
 func (s *Show) notice(phase Phase) string {
 	if phase == Waiting && s.oneRoundPerStart() {
 		return blindNotice
+	}
+	if phase == Looking && s.motion.progress.Unseen == camera.Hidden {
+		return handNotice
 	}
 	return notices[phase]
 }
@@ -60,6 +66,8 @@ func (s *Show) publicPhase() Phase {
 		return Stopped
 	case s.question != nil || s.doubt != "":
 		return Attention
+	case s.learning != noJob:
+		return Learning
 	case !s.busy && s.hold != "":
 		return s.hold
 	}
@@ -74,7 +82,7 @@ func (s *Show) State() State {
 	notice := s.notice(phase)
 	s.mu.Unlock()
 	state := State{
-		Phase: phase, Notice: notice, CheckedBy: s.checkedBy(), Speed: now.Settings.Speed,
+		Phase: phase, Notice: notice, CheckedBy: s.machine.CheckedBy(), Speed: now.Settings.Speed,
 		Position: now.position.String(), Command: now.motion.view(s.tower),
 		Legend: now.pace.legend, Counts: now.Counts,
 		Challenges: challengesView{now.turnsAway(localTime), now.Settings.MaxChallengeMoves, now.position.Discs()},

@@ -30,6 +30,8 @@ type worker struct {
 	heading puzzle.Position
 	// speed is the setting that the last run was planned with.
 	speed float64
+	// gripped says that the run has begun on a disc.
+	gripped bool
 	// homingDue says that a machine with switches has ended a round since it was homed.
 	homingDue bool
 
@@ -52,9 +54,12 @@ func (s *Show) work(next job) error {
 	opened := err == nil
 	if opened {
 		s.repeated = ""
-		if next == homeJob {
+		switch next {
+		case homeJob:
 			err = s.homeAndPark()
-		} else {
+		case learnByMachineJob:
+			err = s.learnByMachine()
+		default:
 			err = s.play()
 		}
 	}
@@ -73,7 +78,7 @@ func (s *Show) work(next job) error {
 	}
 	s.update(func() {
 		s.motion.end(completed)
-		s.busy = false
+		s.busy, s.learning = false, noJob
 		if !s.placed {
 			s.position = s.machine.State().Position
 			s.settleRound()
@@ -99,6 +104,9 @@ func (s *Show) homeAndPark() error {
 
 // play goes on with a round until it ends, or until the show has to stand still.
 func (s *Show) play() error {
+	if err := s.machine.CheckCamera(s.machine.State().Position.Discs()); err != nil {
+		return err
+	}
 	for {
 		s.resting = false
 		solution := s.takeRound().solution
@@ -132,6 +140,7 @@ func (s *Show) prepare(goal puzzle.Position, movesBefore uint64) error {
 	s.speed = s.Settings.Speed
 	s.mu.Unlock()
 	s.scaleTime(s.speed)
+	s.gripped = false
 	plan, err := s.plan(s.machine.State().Position, goal, s.speed)
 	if err == nil {
 		s.machine.Prepare(plan, movesBefore)
@@ -152,9 +161,16 @@ func (s *Show) progressed(p control.Progress) {
 		if s.phase = Solving; p.Command.Kind == "" {
 			s.phase, p.Joints = Homing, s.caps.Home
 		}
+		if p.Unseen != "" {
+			s.phase = Looking
+		}
+		s.gripped = s.gripped || p.Command.Kind == planner.Grip && !p.Probing
 		s.Counts.Retries += p.Retries - min(p.Retries, s.motion.progress.Retries)
 		s.motion.follow(p, s.timeScale)
 		if !s.placed {
+			if p.Position != s.position {
+				s.followDiscs(p.Position)
+			}
 			s.position, s.leftS = p.Position, p.LeftS/s.timeScale
 		}
 	})
@@ -194,7 +210,11 @@ func (s *Show) fault(err error, opened bool) {
 		}
 		s.detail = text
 		switch {
-		case s.machine.State().Doubt() != "":
+		case errors.Is(err, control.ErrUnlearned):
+			s.awaitStart(Attention, text+learnHere)
+		case errors.Is(err, control.ErrCannotTell) && s.hasCamera():
+			s.awaitStart(Attention, text+"; then press Start to have the camera look again")
+		case s.machine.State().Doubt() != "" && !s.looksUnaided():
 			s.awaitLook()
 		case errors.Is(err, errDeclined):
 			s.awaitStart(Waiting, text)

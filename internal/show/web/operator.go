@@ -23,12 +23,14 @@ func (s *Server) operatorRoutes() []jsonapi.Route {
 	routes := []jsonapi.Route{
 		jsonapi.Get(operatorPath, always(s.show.Operator)),
 		{Pattern: "POST " + stopPath, Handler: s.stop},
+		jsonapi.Get(operatorPath+"/camera", s.camera),
 		plain("/start", s.show.Start),
 		plain("/pause", s.show.Pause),
 		plain("/clear", s.show.Clear),
 		plain("/home", s.show.Home),
 		action(s.show, "POST", "/position", s.setPosition),
 		action(s.show, "POST", "/answer", s.answerQuestion),
+		action(s.show, "POST", "/learn", s.learn),
 		action(s.show, "POST", "/clock", s.setClock),
 		action(s.show, "PATCH", "/settings", s.configure),
 		action(s.show, "DELETE", "/queue/{id}", s.removeChallenge),
@@ -81,6 +83,25 @@ func (s *Server) answerQuestion(_ *jsonapi.Request, body answerBody) error {
 		return errors.New("yes is missing; give true or false")
 	}
 	return s.show.Answer(*body.ID, *body.Yes)
+}
+
+func (s *Server) camera(*jsonapi.Request) (show.CameraView, error) {
+	view, err := s.show.Camera()
+	return view, withStatus(err)
+}
+
+type learnBody struct {
+	By string `json:"by"`
+}
+
+func (s *Server) learn(_ *jsonapi.Request, body learnBody) error {
+	switch body.By {
+	case "operator":
+		return s.show.LearnByHand()
+	case "machine":
+		return s.show.LearnByMachine()
+	}
+	return fmt.Errorf(`by: %s cannot build the positions; give "operator" or "machine"`, words.Quote(body.By))
 }
 
 type clockBody struct {

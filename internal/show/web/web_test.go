@@ -64,7 +64,7 @@ func TestEveryOperatorRouteNeedsTheToken(t *testing.T) {
 	v := newHarness(t, func(s *Server) { s.guard.guesses = newRateLimit(0, 100) })
 	for _, route := range []string{
 		"GET ", "POST /start", "POST /pause", "POST /stop", "POST /clear", "POST /home", "POST /position",
-		"POST /answer", "POST /clock", "PATCH /settings", "DELETE /queue/1",
+		"GET /camera", "POST /learn", "POST /answer", "POST /clock", "PATCH /settings", "DELETE /queue/1",
 	} {
 		request := strings.Replace(route, " ", " "+operatorPath, 1)
 		v.expect(401, "token", request, "")
@@ -110,6 +110,12 @@ func TestTheOperatorsDay(t *testing.T) {
 	operate(409, "not open", "POST /answer", `{"id": 1, "yes": true}`)
 	operate(400, "yes is missing", "POST /answer", `{"id": 1}`)
 	operate(400, "id is missing", "POST /answer", `{"yes": true}`)
+	operate(409, "no camera", "GET /camera", "")
+	if response, _ := v.send("GET "+operatorPath+"/camera", "", asOperator...); response.Header.Get("Cache-Control") != "no-store" {
+		t.Errorf("the view may be cached: %v", response.Header)
+	}
+	operate(409, "no camera", "POST /learn", `{"by": "operator"}`)
+	operate(400, "or \\\"machine", "POST /learn", `{}`)
 	operate(400, "no key", "POST /home", `{"now": true}`)
 
 	operate(200, `"phase":"stopped"`, "POST /stop?whatever", "whatever")

@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"hanoibot/configs"
+	"hanoibot/internal/rigtest"
 )
 
 func openOperator(t *testing.T, s *Server) *Page {
@@ -129,4 +132,35 @@ func TestOperatorRunsTheShow(t *testing.T) {
 	p.Click("#start")
 	p.WaitText("#phase", "Resting")
 	p.Wait(`document.querySelector("#count-moves").textContent !== "0"`)
+}
+
+func TestOperatorTeachesAKnockedCamera(t *testing.T) {
+	rig := filepath.Join(t.TempDir(), "rig.toml")
+	// A simulation does not open the source.
+	text := append(rigtest.Must(configs.PresetText("pocket")), "\n[camera]\nsource = \"rpicam\"\n"...)
+	if err := os.WriteFile(rig, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := Serve(t, "-c", rig, "--fault", "camera-knocked@2")
+	s.Call("PATCH", "/operator/settings", `{"speed": 16, "discs": 2, "rest_s": 900}`)
+	p := openOperator(t, s)
+	p.Phone()
+	p.WaitText("#detail", "could not tell")
+	p.WaitText("#reading", "moved")
+	p.Wait(`document.querySelector("#view").width > 0`)
+	p.want("no sideways scrolling", fitsTheWidth)
+
+	p.Click("#learn-by-operator")
+	for step := 1; step <= 3; step++ {
+		p.WaitText("#question-text", fmt.Sprintf("Position %d of 3", step))
+		p.want("the position drawn", `document.querySelector("#question-text").textContent.includes(document.querySelector("#question-board svg").dataset.position)`)
+		p.Click("#yes")
+	}
+	p.WaitText("#detail", "has learned anew")
+	p.WaitText("#reading", "It sees A:")
+	p.Click("#start")
+	p.WaitText("#phase", "Resting")
+
+	p.Click("#lock")
+	p.Wait(`document.querySelector("#view").width === 0`)
 }

@@ -18,7 +18,7 @@ const soon = (waitS) => (waitS < momentS ? "in a moment" : `in ${about(waitS)}`)
 const after = (waitS) => (waitS < momentS ? "as soon as" : `${about(waitS)} after`);
 
 /** @param {string} phase */
-const atWork = (phase) => ["homing", "solving", "resting"].includes(phase);
+const atWork = (phase) => ["homing", "solving", "looking", "resting"].includes(phase);
 
 /** @param {{name: string}} challenge */
 const who = ({ name }) => make("bdi", {}, name || "A visitor");

@@ -1,10 +1,13 @@
 // The operator's page: the controls, the machine's questions, the queue and the log.
 
 import { follow } from "./api.js";
+import { Board } from "./board.js";
 import { byID, onSubmit, write } from "./dom.js";
+import { cameraCard } from "./operator/camera.js";
 import { clockForm, input, positionForm, settingsForm } from "./operator/forms.js";
 import { Session } from "./operator/session.js";
 import { paint, shape } from "./paint.js";
+import { positionText, stacksOf } from "./position.js";
 import { capital, checkers, grouped, lasting, moveText, plural } from "./wording.js";
 
 /** @import {OperatorView, Rig, State} from "./types.js" */
@@ -13,10 +16,11 @@ import { capital, checkers, grouped, lasting, moveText, plural } from "./wording
 const refreshMS = 1000;
 
 /** @type {Record<string, string>} */
-const phaseNames = { waiting: "Waiting to start", fault: "Fault", attention: "Needs you", ended: "Shut down" };
+const phaseNames = { waiting: "Waiting to start", looking: "Waiting to see", fault: "Fault", attention: "Needs you", ended: "Shut down" };
 
 const session = new Session(showView);
-const forms = [settingsForm, positionForm, clockForm].map((form) => form(session));
+const forms = [settingsForm, positionForm, clockForm, cameraCard].map((form) => form(session));
+const questionBoard = new Board(byID("question-board"), { label: "The position that the question is about" });
 let questionID = 0;
 let phase = "";
 
@@ -30,6 +34,10 @@ function showView(view) {
   byID("run-blind").hidden = view.checked_by.length > 0;
   byID("question").hidden = !view.question;
   write("question-text", view.question?.text ?? "");
+  const about = view.question?.position;
+  byID("question-board").hidden = !about;
+  if (about && about !== positionText(questionBoard.stacks)) questionBoard.show(stacksOf(about));
+  if (view.question && view.question.id !== questionID) byID("question").scrollIntoView();
   questionID = view.question?.id ?? 0;
   const stopped = view.phase === "stopped";
   input("clear").disabled = !stopped;

@@ -17,7 +17,7 @@ const largeDigits = 6;
  * @param {State} state
  * @param {boolean} simulated
  */
-export function showPanels({ round, legend, queue, counts, checked_by: checkedBy }, simulated) {
+export function showPanels({ round, command, legend, queue, counts, checked_by: checkedBy }, simulated) {
   const forVisitor = round?.kind === "setup" || round?.kind === "challenge";
   // The panels change with the round, and not from move to move, which would be restless.
   byID("progress").hidden = !round;
@@ -27,7 +27,8 @@ export function showPanels({ round, legend, queue, counts, checked_by: checkedBy
   byID("rules").hidden = Boolean(round?.current);
   byID("legend").hidden = false;
 
-  if (round) showProgress(round, result(checkedBy, simulated));
+  // The last move has not been checked before the machine is at rest.
+  if (round) showProgress(round, command.kind === "none" ? result(checkedBy, simulated) : "Finishing");
   if (round?.current && round.bits) showCounter(round.bits, round.current.disc);
   if (round?.current) showRecursion(round);
   if (forVisitor) showChallenge(round);

@@ -14,6 +14,8 @@ const headlines = {
   waiting: "Ready to begin",
   homing: "Finding its bearings",
   solving: "On its way",
+  looking: "Waiting for a clear view",
+  learning: "Learning to see",
   resting: "A short rest",
   closed: "Closed for now",
   paused: "Paused",

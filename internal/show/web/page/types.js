@@ -58,6 +58,8 @@
  * @property {Challenge[]} queue
  * @property {Record<string, string>} counts
  *
+ * @typedef {{jpeg: string, position: string, cause: string}} CameraView
+ *
  * @typedef {object} OperatorView
  * @property {string} phase
  * @property {string} detail
@@ -65,7 +67,7 @@
  * @property {string} position
  * @property {string[]} checked_by
  * @property {boolean} one_round_per_start
- * @property {{id: number, text: string} | null} question
+ * @property {{id: number, text: string, position: string} | null} question
  * @property {Record<string, number | string | boolean>} settings
  * @property {{min_speed: number, max_speed: number, max_discs: number}} limits
  * @property {{now: string, system: string, offset_s: number, open: boolean}} clock

@@ -98,7 +98,7 @@ export function positionForm(session) {
     view = next;
     if (!edited) draw(stacksOf(view.position));
     const discs = board.stacks.flat().length;
-    const working = view.phase === "solving" || view.phase === "homing";
+    const working = ["solving", "homing", "looking", "learning"].includes(view.phase);
     input("fewer").disabled = discs <= 1;
     input("more").disabled = discs >= view.limits.max_discs;
     input("revert").disabled = !edited;

@@ -4,10 +4,11 @@ import { APIError, request } from "../api.js";
 import { write } from "../dom.js";
 import { capital } from "../wording.js";
 
-/** @import {OperatorView} from "../types.js" */
+/** @import {CameraView, OperatorView} from "../types.js" */
 
 const storageKey = "hanoi-operator-token";
 const stopAnswerMS = 1000;
+const viewAnswerMS = 5000;
 const notStopped = "The machine may not have stopped: use its stop button or its power switch.";
 
 export class Session {
@@ -80,6 +81,11 @@ export class Session {
     } finally {
       this.#refreshing = false;
     }
+  }
+
+  /** @returns {Promise<CameraView | null>} null if there is none to be had, which the next refresh explains */
+  async camera() {
+    return this.#token ? request("GET", "/operator/camera", { token: this.#token, signal: AbortSignal.timeout(viewAnswerMS) }).catch(() => null) : null;
   }
 
   /**

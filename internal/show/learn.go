@@ -1,0 +1,184 @@
+package show
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"hanoibot/internal/camera"
+	"hanoibot/internal/control"
+	"hanoibot/planner/puzzle"
+)
+
+// discsToBuild keeps the machine's part under a hundred moves. Whole towers are better, and could take it hours.
+const discsToBuild = 5
+
+var (
+	errLearning      = notNow("the camera is learning; see that through, or press Pause to break it off")
+	errLearningEnded = errors.New("the learning was broken off")
+)
+
+// LearnByHand has the camera learn anew, from positions that the operator is asked to build.
+// Nothing moves, so it may be done during a stop.
+func (s *Show) LearnByHand() error { return s.wishLearning(learnByHandJob) }
+
+// LearnByMachine has the camera learn anew, from positions that the machine builds unchecked.
+func (s *Show) LearnByMachine() error { return s.wishLearning(learnByMachineJob) }
+
+func (s *Show) wishLearning(how job) (err error) {
+	if !s.hasCamera() {
+		return errNoCamera
+	}
+	s.update(func() {
+		switch doubt := s.machine.State().Doubt(); {
+		case s.learning != noJob:
+			err = errLearning
+		case s.busy:
+			err = notNow("the machine is at work; pause it, or after a stop say where the discs are, and then have the camera learn")
+		case how == learnByMachineJob && s.refusesToMove() != nil:
+			err = s.refusesToMove()
+		case how == learnByMachineJob && doubt != "":
+			err = notNow(doubt + " Say where the discs are, before the machine moves them unchecked.")
+		default:
+			s.learning, s.hold, s.detail, s.homeWanted = how, Waiting, "", false
+		}
+	})
+	return err
+}
+
+// towersToLearn puts a tower of the smallest discs on each peg in turn, the nearest first.
+func towersToLearn(from puzzle.Position, discs int) (positions []puzzle.Position) {
+	discs = min(discs, from.Discs())
+	for i := range puzzle.Peg(3) {
+		positions = append(positions, overlay(from, must(puzzle.Tower(discs, (from.Peg(discs)+i)%3))))
+	}
+	return positions
+}
+
+// learn takes a picture of each tower, once build has built it. It returns only the machine's faults.
+func (s *Show) learn(discs int, build func(position puzzle.Position, step string) error) error {
+	// The wait is stored first, or a restart could carry on with their hands in the machine.
+	if err := s.save(); err != nil {
+		s.endLearning(err)
+		return nil
+	}
+	var examples []camera.Example
+	positions := towersToLearn(s.machine.State().Position, discs)
+	for i, position := range positions {
+		err := build(position, fmt.Sprintf("Position %d of %d", i+1, len(positions)))
+		if err != nil && !errors.Is(err, errDeclined) && !errors.Is(err, errLearningEnded) {
+			return err
+		} else if err != nil {
+			s.endLearning(errLearningEnded)
+			return nil
+		}
+		picture, _, err := s.machine.Look(s.finishing)
+		if picture == nil {
+			s.endLearning(err)
+			return nil
+		}
+		examples = append(examples, camera.Example{Position: position, Picture: picture})
+	}
+	s.endLearning(s.study(examples))
+	return nil
+}
+
+// study keeps the control goroutine going, since a small computer may take longer to learn than its watchdog waits.
+func (s *Show) study(examples []camera.Example) error {
+	learned := make(chan error)
+	go func() { learned <- s.machine.Learn(examples) }()
+	for {
+		select {
+		case err := <-learned:
+			return err
+		case <-time.After(idleTick):
+			s.idle()
+		}
+	}
+}
+
+func (s *Show) endLearning(err error) {
+	phase, text := Waiting, "the camera has learned anew; check its view and that hands are clear, and press Start"
+	if err != nil {
+		phase, text = Attention, fmt.Sprintf("the camera has learned nothing new, and keeps what it knew: %v", err)
+	}
+	s.update(func() {
+		s.hold, s.detail = phase, text
+		s.logLocked(text)
+	})
+}
+
+// confirm asks about a position, and keeps the camera's view and the stop alive meanwhile.
+func (s *Show) confirm(text string, position puzzle.Position) error {
+	defer s.update(func() { s.question = nil })
+	for q := s.pose(text, position.String()); s.learningGoesOn(); s.idle() {
+		if answered, err := s.answerTo(q); answered {
+			return err
+		}
+	}
+	return errLearningEnded
+}
+
+// learningGoesOn is false after a Pause or an Interrupt.
+func (s *Show) learningGoesOn() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.learning != noJob && s.finishing.Err() == nil
+}
+
+func (s *Show) learnByHand() {
+	err := s.learn(puzzle.MaxDiscs, func(position puzzle.Position, step string) error {
+		if err := s.confirm(fmt.Sprintf("%s: put the discs at %q. Are they there, and your hands out of the camera's view?", step, position), position); err != nil {
+			return err
+		}
+		if err := s.machine.Place(position, position); err != nil {
+			return err
+		}
+		s.update(func() {
+			s.doubt = ""
+			s.standsAt(position)
+		})
+		return s.followPosition()
+	})
+	if err != nil {
+		s.endLearning(err)
+	}
+	s.update(func() { s.busy, s.learning = false, noJob })
+}
+
+func (s *Show) learnByMachine() error {
+	s.update(func() { s.round = nil })
+	confirmed := false
+	return s.learn(discsToBuild, func(position puzzle.Position, _ string) error {
+		if from := s.machine.State().Position; !confirmed {
+			if err := s.confirm(fmt.Sprintf("The machine is about to move the discs unchecked. Are they at %q, and are hands clear?", from), from); err != nil {
+				return err
+			}
+			confirmed = true
+		}
+		return s.buildUnseen(position)
+	})
+}
+
+// buildUnseen leaves the discs at the position and the machine parked.
+func (s *Show) buildUnseen(position puzzle.Position) error {
+	if err := s.machine.Connect(s.finishing); err != nil {
+		return err
+	}
+	if err := s.prepare(position, 0); err != nil {
+		return err
+	}
+	err := s.machine.PlayUnseen(context.Background(), func(control.Progress) {
+		if !s.learningGoesOn() {
+			s.machine.Yield()
+		}
+	})
+	if err != nil && !errors.Is(err, control.ErrYielded) {
+		return err
+	}
+	if err = s.machine.Park(context.Background()); err == nil && !s.learningGoesOn() {
+		return errLearningEnded
+	}
+	return err
+}
