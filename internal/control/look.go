@@ -93,9 +93,10 @@ func (c *Controller) readAhead(since time.Duration, want puzzle.Position) (seenA
 	return seenAt, stop
 }
 
-// accountsForDiscs reports whether a reading says where each disc is, or that it is on no peg.
+// accountsForDiscs reports whether a reading says where each disc is, or that one is on no peg.
+// The machine loses one disc at a time, so several that seem gone are more likely hidden.
 func accountsForDiscs(reading camera.Reading) bool {
-	return reading.Cause == "" || reading.Cause == camera.Missing || reading.Cause == camera.Illegal
+	return reading.Cause == "" || reading.Cause == camera.Missing && len(reading.Missing) == 1 || reading.Cause == camera.Illegal
 }
 
 func sameStacks(a, b [3][]int) bool { return slices.EqualFunc(a[:], b[:], slices.Equal) }
@@ -128,7 +129,7 @@ func (c *Controller) lookSteadily(ctx context.Context, expected func(camera.Read
 		switch {
 		case c.Finishing() && (reads > 1 || !accountsForDiscs(reading)):
 			return reading, fmt.Errorf("%w while the camera could not tell where the discs are: %s", ErrInterrupted, why)
-		case c.Stopped() && c.Stage() != Working && !accountsForDiscs(reading):
+		case c.givesUp() && !accountsForDiscs(reading):
 			return reading, c.latchedError()
 		case now-start > patience:
 			return reading, unseenf("the camera could not tell for %.0f s where the discs are: %s", patience.Seconds(), why)
@@ -146,6 +147,9 @@ func (c *Controller) awaitReading(ctx context.Context, since time.Duration) (cam
 			}
 			since = c.Clock().Now()
 		}
+		if p := c.progress; p.Unseen != "" && c.givesUp() {
+			return camera.Reading{Cause: p.Unseen, Why: p.Why}, nil
+		}
 		if c.Clock().Now() < since {
 			continue
 		}
@@ -157,6 +161,10 @@ func (c *Controller) awaitReading(ctx context.Context, since time.Duration) (cam
 	}
 	return camera.Reading{}, driver.ErrStopped
 }
+
+// givesUp reports whether a camera that cannot tell is no longer to be waited for.
+// At work, a stop only holds the wait up.
+func (c *Controller) givesUp() bool { return c.Finishing() || c.Stopped() && c.Stage() != Working }
 
 // sayUnseen tells what the work waits for, whenever that changes.
 func (c *Controller) sayUnseen(reading camera.Reading) {

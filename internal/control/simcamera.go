@@ -45,24 +45,13 @@ func learnFromStills(rig *configs.Rig) (*camera.Reader, error) {
 	}
 	stills := simcamera.New(machine, rig)
 	var examples []camera.Example
-	for _, position := range positionsToLearn(len(rig.Set.DiscDiametersMM)) {
-		examples = append(examples, camera.Example{Position: position, Picture: stills.Still(position.Stacks())})
+	for peg := range 3 {
+		var stacks [3][]int
+		stacks[peg] = puzzle.Classic(len(rig.Set.DiscDiametersMM)).From().Stacks()[puzzle.A]
+		tower, _ := puzzle.FromStacks(stacks) // A tower is legal on any peg.
+		examples = append(examples, camera.Example{Position: tower, Picture: stills.Still(stacks)})
 	}
 	return camera.Learn(rig.Set, examples)
-}
-
-// positionsToLearn has the whole tower on each peg, and the discs dealt round them.
-func positionsToLearn(discs int) (positions []puzzle.Position) {
-	for i := range 4 {
-		var stacks [3][]int
-		for disc := discs; disc > 0; disc-- {
-			peg := (i + i/3*disc) % 3
-			stacks[peg] = append(stacks[peg], disc)
-		}
-		position, _ := puzzle.FromStacks(stacks) // The largest came first.
-		positions = append(positions, position)
-	}
-	return positions
 }
 
 type simulatedFrames struct{ camera *simcamera.Camera }

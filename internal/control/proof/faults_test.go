@@ -20,11 +20,13 @@ const (
 
 var kinds = append(slices.Clone(fault.Kinds), cutAtWrite, fullDisk, readOnlyDisk, interrupt, pause)
 
+var kindsWithCamera = slices.Concat(kinds, fault.CameraKinds)
+
 // causes holds the words by which an error gives each kind as its cause.
 var causes = map[fault.Kind]*regexp.Regexp{
 	fault.MissedPick:   regexp.MustCompile(`pick was missed|on neither`),
-	fault.StickingDisc: regexp.MustCompile(`stuck to the tool|a disc on the tool; take it off`),
-	fault.DroppedDisc:  regexp.MustCompile(`lost on the way|pick was missed|on neither`),
+	fault.StickingDisc: regexp.MustCompile(`stuck to the tool|a disc on the tool; take it off|` + astray),
+	fault.DroppedDisc:  regexp.MustCompile(`lost on the way|pick was missed|on neither|` + astray),
 	fault.LostSteps:    regexp.MustCompile(`lost steps|pick was missed|on neither`),
 	fault.BrownOut:     boardLost,
 	fault.BoardReset:   boardLost,
@@ -37,11 +39,18 @@ var causes = map[fault.Kind]*regexp.Regexp{
 	fullDisk:           regexp.MustCompile(`journal cannot be written: no space`),
 	readOnlyDisk:       regexp.MustCompile(`journal cannot be written: read-only`),
 	interrupt:          regexp.MustCompile(`run was interrupted|machine was stopped`),
+
+	fault.CameraFrozen:  regexp.MustCompile(`could not tell.*no new frames`),
+	fault.CameraDark:    regexp.MustCompile(`could not tell.*(dark|light)`),
+	fault.CameraKnocked: regexp.MustCompile(`could not tell.*moved`),
+	fault.Hand:          regexp.MustCompile(`could not tell.*hand`),
 }
+
+const astray = `the camera sees that`
 
 var (
 	boardLost = regexp.MustCompile(`was reset|supply`)
-	notFound  = regexp.MustCompile(`on neither|a disc on the tool; take it off`)
+	notFound  = regexp.MustCompile(`on neither|a disc on the tool; take it off|` + astray)
 	badLine   = regexp.MustCompile(`cable|garbled`)
 )
 
@@ -95,11 +104,17 @@ func (l *life) drawFaults() {
 }
 
 func (l *life) drawFault() fault.Fault {
+	kinds := kinds
+	if l.rig.Camera != nil {
+		// The discs' faults are what a camera is for, so they come twice as often.
+		kinds = append(slices.Clip(kindsWithCamera), fault.MissedPick, fault.StickingDisc, fault.DroppedDisc)
+	}
 	for {
 		f := fault.Fault{
 			Kind: kinds[l.random.IntN(len(kinds))], Joint: l.random.IntN(12), Backwards: l.oneIn(2),
 			Skip: l.random.IntN(40), ToHost: l.oneIn(2), Bit: l.random.IntN(8), Shallow: l.oneIn(2), CutWire: l.oneIn(3),
 		}
+		f.ForGood = f.CutWire && slices.Contains(fault.CameraKinds, f.Kind)
 		if f.Kind.Fits(l.rig) == nil {
 			return f
 		}
@@ -229,10 +244,10 @@ func (l *life) cannotSee(f fault.Fault) bool {
 	wiring := l.rig.Driver
 	switch f.Kind {
 	case fault.MissedPick, fault.DroppedDisc:
-		return !l.caps.SensesGrip
+		return !l.caps.SensesGrip && l.rig.Camera == nil
 	case fault.StickingDisc:
 		// Open jaws bear no load, whatever sticks to the palm.
-		return !l.caps.SensesGrip || wiring.Sensor.Kind == configs.LoadSensor
+		return (!l.caps.SensesGrip || wiring.Sensor.Kind == configs.LoadSensor) && l.rig.Camera == nil
 	case fault.LostSteps:
 		return true
 	case fault.DroppedByte, fault.GarbledByte:

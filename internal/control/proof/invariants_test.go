@@ -59,7 +59,7 @@ func (s *spy) Home(ctx context.Context) error {
 }
 
 func (s *spy) Move(ctx context.Context, stroke driver.Stroke) error {
-	if p := s.life.machine.Progress(); p.Probing {
+	if p := s.life.machine.Progress(); p.Probing && s.life.rig.Camera == nil {
 		s.left = 0
 	} else if p.Command.Kind == planner.Reach {
 		s.life.checkBelief(p.Position)
@@ -114,7 +114,7 @@ func (l *life) checkBelief(believed puzzle.Position) {
 	if truth, _ := puzzle.FromStacks(seen.Stacks); truth != believed || seen.Held != 0 || len(seen.Lying) > 0 {
 		l.blame(misled, "a move starts from %v, and the discs are at %v", believed, seen.Stacks)
 	}
-	if l.spy.left == 0 {
+	if l.spy.left == 0 || l.rig.Camera != nil { // A camera goes on from wherever a disc has fallen.
 		l.spy.left = distance(believed, l.plan.Solution().To())
 	}
 }
@@ -206,6 +206,7 @@ func (l *life) checkEnd(exit error) (done bool) {
 		l.checkCause(reported)
 	}
 
+	l.cameraGaveUp = errors.Is(exit, control.ErrCannotTell)
 	if errors.Is(exit, control.ErrLatched) {
 		l.latched = true
 	}
@@ -229,7 +230,8 @@ func (l *life) checkEnd(exit error) (done bool) {
 // checkCause holds an error to naming something that really happened.
 func (l *life) checkCause(exit error) {
 	result := resumedAlone
-	if control.New(control.Config{Rig: l.rig, Disk: &l.disk, Simulate: control.Simulated(l.rig, nil).Simulate}).NeedsALook() {
+	next := control.New(control.Config{Rig: l.rig, Disk: &l.disk, Simulate: control.Simulated(l.rig, nil).Simulate})
+	if next.NeedsALook() || l.rig.Camera != nil && (next.State().Suspect != "" || errors.Is(exit, control.ErrCannotTell)) {
 		result = askedPerson
 	}
 	// An earlier life may have left a stop latched, or a disc where it cannot be felt.

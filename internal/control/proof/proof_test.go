@@ -21,8 +21,9 @@ import (
 )
 
 var (
-	seedCount = flag.Uint64("seeds", 0, "run the seeds from 1 up to this, and not the usual number")
-	oneSeed   = flag.Uint64("seed", 0, "replay this seed alone, and print its story")
+	seedCount   = flag.Uint64("seeds", 0, "run the seeds from 1 up to this, and not the usual number")
+	oneSeed     = flag.Uint64("seed", 0, "replay this seed alone, and print its story")
+	onlyCameras = flag.Bool("cameras", false, "run only the seeds whose rigs have a camera")
 )
 
 // fewestSeeds are enough to meet every kind of fault.
@@ -51,6 +52,9 @@ func TestSeeds(t *testing.T) {
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for seed := next.Add(1); seed <= last; seed = next.Add(1) {
+				if *onlyCameras && !hasCamera(seed) {
+					continue
+				}
 				s := tell(t.Context(), seed, rigs, sabotage{})
 				if counts.add(s); s.breach != nil {
 					t.Errorf("seed %d, on %s: %v\nreplay it with: go test ./internal/control/proof -v -run Seeds -seed %[1]d", seed, s.rig.Name, s.breach)
@@ -60,8 +64,8 @@ func TestSeeds(t *testing.T) {
 	}
 	workers.Wait()
 	t.Logf("%d seeds, %d lives\n%v", last, counts.lives, &counts)
-	for _, kind := range kinds {
-		if last >= fewestSeeds && counts.rows[row{kind, ""}] == [outcomes]int{} {
+	for _, kind := range kindsWithCamera {
+		if last >= fewestSeeds && !*onlyCameras && counts.rows[row{kind, ""}] == [outcomes]int{} {
 			t.Errorf("no seed had a %s", kind)
 		}
 	}
@@ -183,7 +187,7 @@ type row struct {
 	remark string
 }
 
-const sensorRemark = ", with a sensor"
+const sensorRemark, cameraRemark = ", with a sensor", ", with a camera"
 
 func (c *tally) add(s *story) {
 	c.mu.Lock()
@@ -193,7 +197,10 @@ func (c *tally) add(s *story) {
 	}
 	for _, f := range s.strikes {
 		r := row{kind: f.Kind}
-		if s.caps.SensesGrip && (f.Kind == fault.MissedPick || f.Kind == fault.StickingDisc || f.Kind == fault.DroppedDisc) {
+		ofADisc := f.Kind == fault.MissedPick || f.Kind == fault.StickingDisc || f.Kind == fault.DroppedDisc
+		if s.rig.Camera != nil && (ofADisc || f.Kind == fault.PowerCut) {
+			r.remark = cameraRemark
+		} else if s.caps.SensesGrip && ofADisc {
 			r.remark = sensorRemark
 		}
 		counts := c.rows[r]
@@ -205,8 +212,8 @@ func (c *tally) add(s *story) {
 // String is the manual's table.
 func (c *tally) String() string {
 	lines := []string{"| fault | carried on | resumed unaided | asked a person | misled | crashed |", "| --- | ---: | ---: | ---: | ---: | ---: |"}
-	for _, kind := range kinds {
-		for _, remark := range []string{"", sensorRemark} {
+	for _, kind := range kindsWithCamera {
+		for _, remark := range []string{"", sensorRemark, cameraRemark} {
 			if n, ok := c.rows[row{kind, remark}]; ok {
 				lines = append(lines, fmt.Sprintf("| %s%s | %d | %d | %d | %d | %d |", kind, remark, n[carriedOn], n[resumedAlone], n[askedPerson], n[misled], n[crashed]))
 			}

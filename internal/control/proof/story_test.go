@@ -24,6 +24,8 @@ const (
 	mostMoves = 7
 	// Faults strike the first lives, and the operator has the rest to finish in.
 	faultyLives, mostLives = 3, 9
+	// cameraEvery is how many seeds there are for each with a camera, whose frames take long to draw and to read.
+	cameraEvery = 5
 )
 
 // sabotage breaks the product from outside, to show that the harness notices.
@@ -54,6 +56,8 @@ type story struct {
 	unseen *strike
 	// alarmed says that the operator knows better than the journal, as after a crash.
 	alarmed bool
+	// cameraGaveUp says that the last life ended as the camera found no position.
+	cameraGaveUp bool
 
 	strikes []*strike
 	// cause holds the faults that ended the last life.
@@ -95,6 +99,9 @@ func (s *story) failf(format string, args ...any) {
 
 func (s *story) oneIn(n int) bool { return s.random.IntN(n) == 0 }
 
+// hasCamera takes nothing from the random stream, so that the other seeds keep their stories.
+func hasCamera(seed uint64) bool { return seed%cameraEvery == 3 }
+
 // drawRig fits a preset with extras, on pins that no preset uses.
 func (s *story) drawRig(rig configs.Rig) {
 	s.rig = &rig
@@ -128,6 +135,10 @@ func (s *story) drawRig(rig configs.Rig) {
 		}
 		s.logf("%s, sensor %v, %d retries, stop button %t, start button %t, homed every %d moves",
 			rig.Tool.Kind, wiring.Sensor, wiring.Retries, wiring.StopPin != nil, wiring.StartPin != nil, wiring.RehomeMoves)
+	}
+	if hasCamera(s.seed) {
+		rig.Camera = &configs.Camera{Source: "rpicam"}
+		s.logf("with a camera")
 	}
 	s.caps, _ = assemble.Capabilities(s.rig, assemble.SimulatedCores)
 	// From up there, homing's first lift would meet the frame.
@@ -196,6 +207,17 @@ func (s *story) nextLife() *life {
 	}
 	last := l.machine.State()
 	from, move := last.Position, last.Carrying
+	if s.rig.Camera != nil && !s.alarmed {
+		// They put back what they are told to, and never say where a disc is.
+		if last.Suspect != "" || s.cameraGaveUp {
+			s.lookAtAll()
+			s.alarmed = false
+		}
+		s.logf("life %d: hanoi resume, with the table at %v", s.lives, s.table.Stacks)
+		l.plan = rigtest.Must(s.plan.Between(from, last.Goal))
+		l.feels, l.beyondProbe = last.Doubt() != "", len(s.table.Astray()) > 0
+		return l
+	}
 	switch {
 	case last.Suspect != "" || s.alarmed:
 		from, move = s.lookAtAll(), puzzle.Move{}

@@ -1,0 +1,163 @@
+package proof
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"hanoibot/configs"
+	"hanoibot/internal/control"
+	"hanoibot/internal/control/assemble"
+	"hanoibot/internal/control/fault"
+	"hanoibot/internal/control/journal"
+	"hanoibot/internal/rigtest"
+	"hanoibot/planner"
+	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
+	simcamera "hanoibot/sim/camera"
+)
+
+func withCamera(rig *configs.Rig) *configs.Rig {
+	rig.Camera = &configs.Camera{Source: "rpicam"}
+	return rig
+}
+
+// solveThree solves three discs through the faults, and returns what the simulator saw.
+func solveThree(t *testing.T, rig *configs.Rig, faults ...fault.Planned) (sim.Report, control.Progress) {
+	t.Helper()
+	solution := puzzle.Classic(3)
+	s := rigtest.Must(assemble.Simulate(rig, solution.From().Stacks()))
+	caps, _ := assemble.Capabilities(rig, assemble.SimulatedCores)
+	c := control.New(control.Simulated(rig, s))
+	c.Rehearse(faults)
+	err := c.Solve(t.Context(), rigtest.Must(planner.New(rig, caps, solution, planner.Options{})), nil)
+	seen := s.Machine.Report()
+	if err != nil || seen.Crash != nil || fmt.Sprint(seen.Stacks) != "[[] [] [3 2 1]]" || seen.Moves != 7 {
+		t.Errorf("with the faults %v: %v, and the simulator saw %+v", faults, err, seen)
+	}
+	return seen, c.Progress()
+}
+
+func TestACameraPutsMistakesRightOnEveryPreset(t *testing.T) {
+	for _, name := range configs.Presets() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			blind, _ := solveThree(t, rigtest.Preset(name))
+			rig := withCamera(rigtest.Preset(name))
+			if seen, _ := solveThree(t, rig); seen.SolveS > 1.1*blind.SolveS {
+				t.Errorf("a solve takes %.2f s with a camera, and %.2f s without", seen.SolveS, blind.SolveS)
+			}
+			// The second move is from the first one's peg, so a disc that stays behind is in its way.
+			_, progress := solveThree(t, rig, fault.Planned{Kind: fault.MissedPick, Move: 1},
+				fault.Planned{Kind: fault.StickingDisc, Move: 2}, fault.Planned{Kind: fault.StickingDisc, Move: 7})
+			if progress.Retries != 3 || progress.Moves != 7 {
+				t.Errorf("%d retries in %d moves, want 3 in 7", progress.Retries, progress.Moves)
+			}
+		})
+	}
+}
+
+func newCameraBench(t *testing.T) *bench {
+	b := newBench(t)
+	b.Camera = simcamera.New(b.Machine, withCamera(b.rig))
+	return b
+}
+
+func (b *bench) wantNotice(words string) {
+	b.t.Helper()
+	if !strings.Contains(strings.Join(b.notices, "\n"), words) {
+		b.t.Errorf("no notice says %q: %q", words, b.notices)
+	}
+}
+
+func (b *bench) wantMoves(moves uint64) {
+	b.t.Helper()
+	if made := b.Machine.Report().Moves; made != moves || b.c.Progress().Total != moves {
+		b.t.Errorf("%d moves were made and %d expected, want %d", made, b.c.Progress().Total, moves)
+	}
+}
+
+func TestARunStartsFromWhatTheCameraSees(t *testing.T) {
+	b := newCameraBench(t)
+	if err := b.Machine.Restack([3][]int{nil, {1}, {2}}); err != nil {
+		t.Fatal(err)
+	}
+	b.wantEnd(b.run(), "", solved)
+	b.wantNotice(`sees the discs at "A: B:1 C:2"`)
+	b.wantMoves(1)
+}
+
+func TestDiscsThatAreMovedInAPauseAreSeen(t *testing.T) {
+	b := newCameraBench(t)
+	b.during(planner.Carry, 1, func() {
+		b.c.SetPaused(true)
+		b.after(10*time.Second, func() {
+			_ = b.Machine.Restack([3][]int{nil, {1}, {2}}) // The end shows whether it worked.
+			b.c.SetPaused(false)
+		})
+	})
+	b.wantEnd(b.run(), "", solved)
+	b.wantMoves(2)
+}
+
+func TestADiscOnTheTableIsNamed(t *testing.T) {
+	b := newCameraBench(t)
+	b.during(planner.Carry, 1, func() { b.Machine.DropDisc() })
+	b.wantEnd(b.run(), "disc 1 is missing", "[[2] [] []]")
+	if b.synced().Suspect == "" {
+		t.Errorf("the journal holds no doubt: %+v", b.synced())
+	}
+}
+
+func TestResumingNeedsNoAnswerWithACamera(t *testing.T) {
+	b := newCameraBench(t)
+	b.left = func(s *journal.State) { s.Carrying = puzzle.Move{Disc: 1, From: puzzle.A, To: puzzle.B} }
+	if err := b.Machine.Restack([3][]int{{2}, nil, {1}}); err != nil {
+		t.Fatal(err)
+	}
+	b.wantEnd(b.run(), "", solved)
+	b.wantMoves(3)
+}
+
+func TestAHandMakesTheRunWait(t *testing.T) {
+	b := newCameraBench(t)
+	b.during(planner.Carry, 1, func() {
+		b.Camera.ShowHand(0, 20*time.Second)
+		b.after(19*time.Second, func() {
+			if p := b.c.Progress(); p.Moves != 0 || p.Unseen == "" || b.Machine.Report().Moves != 1 {
+				t.Errorf("with a hand in view: %+v", p)
+			}
+		})
+	})
+	b.wantEnd(b.run(), "", solved)
+	b.wantNotice("waiting for the camera")
+}
+
+func TestTheWaitForACameraEnds(t *testing.T) {
+	for name, c := range map[string]struct {
+		do       func(*bench)
+		want     error
+		from, to time.Duration
+	}{
+		"by itself": {func(*bench) {}, control.ErrCannotTell, 25 * time.Second, 35 * time.Second},
+		"by Ctrl-C": {func(b *bench) { b.c.Interrupt() }, control.ErrInterrupted, 0, time.Second},
+		"by a stop": {func(b *bench) { b.Hardware.StopButton.Press() }, control.ErrLatched, 0, 10 * time.Millisecond},
+	} {
+		b := newCameraBench(t)
+		b.config.AwaitClear = nil
+		var done time.Duration
+		b.during(planner.Carry, 1, func() {
+			b.Camera.Freeze(simcamera.ForGood)
+			b.after(10*time.Second, func() { done = b.Clock.Now(); c.do(b) })
+		})
+		err := b.run()
+		if took := b.Clock.Now() - done; !errors.Is(err, c.want) || took < c.from || took > c.to {
+			t.Errorf("%s: %v after %v, want %v after %v to %v", name, err, took, c.want, c.from, c.to)
+		}
+		if b.synced().Carrying.Disc != 1 {
+			t.Errorf("%s: the move that nothing saw is not in doubt: %+v", name, b.synced())
+		}
+	}
+}
