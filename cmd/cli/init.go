@@ -11,13 +11,14 @@ import (
 	"hanoibot/configs"
 	"hanoibot/configs/rigedit"
 	"hanoibot/driver/host"
+	"hanoibot/internal/camera/source"
 	"hanoibot/internal/setup/starter"
 )
 
 type initCommand struct {
 	File string `arg:"" optional:"" default:"rig.toml" help:"The rig file to write (default: rig.toml)."`
 	starter.Answers
-	Sim   bool `help:"Look for no serial port and no I2C device."`
+	Sim   bool `help:"Look for no serial port, I2C device or camera."`
 	Yes   bool `short:"y" help:"Ask nothing: what no flag says is as the preset has it."`
 	Force bool `help:"Replace the file if it exists."`
 }
@@ -36,6 +37,7 @@ func (c *initCommand) Run(con *console) error {
 	interview := starter.Interview{Terminal: con.errs, Backends: con.backends}
 	if !c.Sim {
 		interview.Ports, interview.Chips = host.SerialDevices, host.I2CDevices
+		interview.Cameras = source.Find(os.DirFS("/"))
 	}
 
 	write := rigedit.Create
@@ -78,6 +80,11 @@ func (c *initCommand) Run(con *console) error {
 		nDiscs(len(set.DiscDiametersMM)), set.DiscDiametersMM[0], slices.Max(set.DiscDiametersMM))
 	for peg, foot := range set.PegsMM {
 		fmt.Fprintf(summary, "  %c stands at %s\n", 'A'+peg, poseText(foot))
+	}
+	if rig.Camera == nil && !asks {
+		for _, found := range interview.Cameras {
+			fmt.Fprintf(summary, "To have %s watch the set, add --camera %s\n", found.Name, shellWord(found.Source))
+		}
 	}
 	_, err = fmt.Fprintf(con.out, "%sRead it, and correct the travel and the wiring to match your machine.\n%s", summary,
 		nextStep(c.File, "hanoi model -c "+shellWord(c.File)+" --out parts"))

@@ -46,6 +46,7 @@ type Answers struct {
 
 	Port    string `placeholder:"PORT" help:"The serial board's device or USB id."`
 	Address string `placeholder:"HEX" help:"The I2C address of the servo board or the Motor HAT, such as 0x40."`
+	Camera  string `placeholder:"SOURCE" help:"The camera that watches the set: a V4L2 device, rpicam, or a URL."`
 	Name    string `placeholder:"TEXT" help:"What to call the rig."`
 
 	backends []configs.Backend
@@ -119,6 +120,11 @@ func (a *Answers) Settle() error {
 	if a.Address != "" {
 		if _, err := parseAddress(a.Address); err != nil {
 			faults = append(faults, fmt.Errorf("--address: %w", err))
+		}
+	}
+	if a.Camera = strings.TrimSpace(a.Camera); a.Camera != "" {
+		if err := (configs.Camera{Source: a.Camera}).Check(); err != nil {
+			faults = append(faults, fmt.Errorf("--camera: %w", err))
 		}
 	}
 	return errors.Join(faults...)

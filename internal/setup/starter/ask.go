@@ -10,6 +10,7 @@ import (
 
 	"hanoibot/configs"
 	"hanoibot/driver/host"
+	"hanoibot/internal/camera/source"
 )
 
 // Interview asks questions at a terminal.
@@ -19,6 +20,8 @@ type Interview struct {
 	// Ports and Chips look for boards. They are called only for a machine that has one, and may be nil.
 	Ports func() ([]host.SerialDevice, error)
 	Chips func() ([]int, error)
+	// Cameras are those that were found.
+	Cameras []source.Found
 }
 
 func (i Interview) ask(fields ...huh.Field) error {
@@ -89,7 +92,20 @@ func (i Interview) Complete(a *Answers) error {
 	case d.Address != 0 && a.Address == "":
 		err = i.askAddress(&a.Address, fmt.Sprintf("%#x", d.Address))
 	}
+	if err == nil && a.Camera == "" && i.Cameras != nil {
+		err = i.askCamera(&a.Camera)
+	}
 	return err
+}
+
+// askCamera starts at none, since the camera that was found may be a laptop's own.
+func (i Interview) askCamera(answer *string) error {
+	options := []huh.Option[string]{huh.NewOption("none", "")}
+	for _, c := range i.Cameras {
+		options = append(options, huh.NewOption(fmt.Sprintf("%s, as %q", c.Name, c.Source), c.Source))
+	}
+	return i.ask(huh.NewSelect[string]().Title("Which camera will watch the set?").
+		Description("With one, the machine sees its mistakes and puts them right.").Options(options...).Value(answer))
 }
 
 func (i Interview) askSizes(a *Answers) error {

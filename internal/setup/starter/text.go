@@ -17,6 +17,7 @@ var (
 	// machinePart is a preset from its machine on, with the comment that leads into that.
 	machinePart = regexp.MustCompile(`(?ms)(^#[^\n]*\n)*^\[machine\].*`)
 	clawTable   = regexp.MustCompile(`(?ms)\n^\[driver\.claw\].*`)
+	loadLine    = regexp.MustCompile(`(?m)^sensor = \{ kind = "load" .*\n`)
 	gripLine    = regexp.MustCompile(`(?m)^grip = .*\n`)
 )
 
@@ -71,6 +72,9 @@ func (a *Answers) text(set configs.Set, tool configs.Tool) ([]byte, error) {
 	line(rigedit.Number("max_drop_mm", preset.Motion.MaxDropMM), "how far a disc may slide down its peg")
 
 	rest := string(machinePart.Find(presetText))
+	if a.Camera != "" {
+		fmt.Fprintf(&b, "\n[camera]\n%v # \"hanoi teach --camera\" learns what it sees\n", rigedit.Text("source", a.Camera))
+	}
 	var changes []rigedit.Change
 	if preset.Driver != nil {
 		rest, changes = wire(rest, preset, &configs.Rig{Set: set, Tool: tool})
@@ -99,7 +103,7 @@ func wire(text string, preset, rig *configs.Rig) (string, []rigedit.Change) {
 		if tool.Kind == configs.Vacuum {
 			output("vent", vent)
 		}
-		return clawTable.ReplaceAllString(text, ""), changes
+		return loadLine.ReplaceAllString(clawTable.ReplaceAllString(text, ""), ""), changes
 	}
 
 	widthsMM := []float64{math.Floor(rig.Set.DiscDiametersMM[0] - tool.SqueezeMM), math.Ceil(rig.ClawOpenMM())}
