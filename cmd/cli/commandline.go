@@ -27,7 +27,8 @@ type commandLine struct {
 	Init   initCommand   `cmd:"" group:"Set up a machine:" help:"Write a rig file for your machine, tool and set."`
 	Model  modelCommand  `cmd:"" group:"Set up a machine:" help:"Write a printable set for a rig, with a parts list and a template."`
 	Doctor doctorCommand `cmd:"" group:"Set up a machine:" help:"Check the computer, the wiring, the switches, the motors and the tool."`
-	Teach  teachCommand  `cmd:"" group:"Set up a machine:" help:"Show the machine where its pegs are, or calibrate its servos."`
+	Teach  teachCommand  `cmd:"" group:"Set up a machine:" help:"Show the machine where its pegs are, calibrate its servos, or learn its camera."`
+	Look   lookCommand   `cmd:"" group:"Set up a machine:" help:"Read the position from the camera or from pictures, or learn to."`
 	Check  checkCommand  `cmd:"" group:"Set up a machine:" help:"Say whether a machine can play its set, and how fast."`
 
 	Home    homeCommand    `cmd:"" group:"One action on the machine:" help:"Home the machine."`

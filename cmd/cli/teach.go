@@ -20,11 +20,16 @@ type teachCommand struct {
 	machineFlags
 	Servos bool `xor:"lesson" help:"Calibrate the servos, and leave the pegs for another time."`
 	ByHand bool `xor:"lesson" help:"Lead an arm of STS3215s to the pegs by hand, with its torque off."`
+	Camera bool `xor:"lesson" help:"Learn what the camera sees, from the tower on each peg in turn."`
+
+	ByMachine bool    `help:"With --camera, have the machine move the tower, and not you."`
+	Discs     *string `short:"n" placeholder:"N" help:"With --camera, learn only the N smallest discs."`
+	Draw      string  `placeholder:"FILE" help:"With --camera, the PNG file for the picture with its reading (default: camera.png)."`
 }
 
 // Help is called by kong.
 func (teachCommand) Help() string {
-	return "You bring the tool to each peg with the keys, and it saves the places in the rig file that -c names. It needs a terminal."
+	return "You bring the tool to each peg with the keys, and it saves the places in the rig file that -c names. It needs a terminal. --camera leaves the rig file alone."
 }
 
 // teachLine is the command that teaches this rig's servos, or else its pegs.
@@ -44,6 +49,12 @@ type teaching struct {
 }
 
 func (c *teachCommand) Run(con *console) error {
+	if c.Camera {
+		return c.teachCamera(con)
+	}
+	if c.ByMachine || c.Discs != nil || c.Draw != "" {
+		return refuse(errors.New("--by-machine, -n and --draw are for learning the camera, so add --camera"))
+	}
 	lesson, err := openLesson(con, c.Rig)
 	if err != nil {
 		return err
@@ -178,6 +189,8 @@ func (t *teaching) save(err error, quit bool) error {
 		next := "hanoi check -c " + shellWord(t.teachCommand.Rig)
 		if t.Servos {
 			next = t.teachLine(false)
+		} else if t.Rig.Camera != nil {
+			next = t.teachLine(false) + " --camera"
 		}
 		fmt.Fprintf(&report, "Saved %s.\n%s", t.Rig.Source, nextStep(t.teachCommand.Rig, next))
 		err = t.followSavedPegs()

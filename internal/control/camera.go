@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io/fs"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"hanoibot/driver"
 	"hanoibot/internal/camera"
 	"hanoibot/internal/camera/source"
-	"hanoibot/internal/control/journal"
 )
 
 // This file holds the camera and what was learned of it. What a run makes of its frames is in look.go.
@@ -25,7 +23,6 @@ const (
 	// NoFrame is the cause while a camera is frozen, unplugged or too slow.
 	NoFrame camera.Cause = "no-frame"
 
-	largestCameraFile = 16 << 20
 	// frameWait is how long a fresh frame may take to come. A camera that has just been opened needs longer.
 	frameWait, firstFrameWait = 2 * time.Second, 8 * time.Second
 	framePoll                 = 5 * time.Millisecond
@@ -57,21 +54,15 @@ func (c *Controller) loadCamera() {
 	if c.config.Rig.Camera == nil || c.config.Simulate != nil {
 		return
 	}
-	const remedy = "have hanoi teach learn it, or give pictures of known positions to hanoi look --learn"
-	var stored []byte
-	err := fs.ErrNotExist
+	folder := ""
 	if c.config.Folder != nil {
-		stored, err = journal.ReadFile(c.config.Folder, CameraFile, largestCameraFile)
+		folder = c.config.Folder.Path
 	}
-	if err == nil {
-		c.eyes.reader, err = camera.Load(c.config.Rig.Set, stored)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		c.eyes.unlearned = fmt.Errorf("%w; %s", ErrUnlearned, remedy)
-	} else if err != nil {
-		c.eyes.unlearned = fmt.Errorf("%w: %w; %s", ErrUnlearned, err, remedy)
-	}
+	c.eyes.reader, c.eyes.unlearned = LoadLearned(folder, c.config.Rig.Set)
 }
+
+// Reader is nil until the camera has been learned.
+func (c *Controller) Reader() *camera.Reader { return c.eyes.reader }
 
 // CameraLearned returns [ErrUnlearned], with the remedy, if the rig has a camera
 // that cannot be read yet. Any goroutine may call it.

@@ -33,6 +33,11 @@ type owner struct {
 	Wires []string `json:"wires"`
 }
 
+func (o owner) text() []byte {
+	text, _ := json.Marshal(o) // Text and numbers cannot fail.
+	return text
+}
+
 func ownerOf(rig *configs.Rig, simulated bool) owner {
 	o := owner{Version: 1, File: rig.Source}
 	if !slices.Contains(configs.Presets(), rig.Source) {
@@ -189,7 +194,7 @@ func LockFolder(path string, rig *configs.Rig, simulated bool, notice func(strin
 	if err != nil {
 		return nil, err
 	}
-	text, _ := json.Marshal(ownerOf(rig, simulated)) // Text and numbers cannot fail.
+	text := ownerOf(rig, simulated).text()
 	if old, _ := os.ReadFile(filepath.Join(path, ownerName)); !slices.Equal(old, text) {
 		if err := folder.Replace(ownerName, text); err != nil {
 			folder.Unlock()

@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"hanoibot/configs"
 	"hanoibot/internal/files"
+	"hanoibot/sim"
 
 	"github.com/gofrs/flock"
 )
@@ -52,6 +54,21 @@ func Peek(path string) (State, error) {
 	}
 	defer func() { _ = root.Close() }()
 	return New(&Folder{Path: path, root: root}).Read()
+}
+
+// PeekTable is Peek for a simulated rig's journal and its table.
+func PeekTable(path string, rig *configs.Rig) (State, *sim.Snapshot, error) {
+	last, err := Peek(path)
+	if err != nil {
+		return last, nil, err
+	}
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return last, nil, err
+	}
+	defer func() { _ = root.Close() }()
+	table, err := (&Folder{Path: path, root: root}).LoadTable(Identify(rig, true))
+	return last, table, err
 }
 
 // Unlock lets other processes in.

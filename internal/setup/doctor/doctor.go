@@ -74,6 +74,12 @@ func (e *Exam) Run(ctx context.Context) (err error) {
 	if e.host, err = e.Control.Host(); err != nil {
 		return err
 	}
+	// The camera needs the set, which the later checks have taken away.
+	if e.Rig.Camera != nil {
+		if err := e.checkCamera(ctx); err != nil {
+			return err
+		}
+	}
 	if !e.checkHost(ctx) {
 		return e.skipRest(ctx, "the computer")
 	}

@@ -30,6 +30,8 @@ type topic struct {
 	// part is the one in question, among parts.
 	part  int
 	parts []part
+	// stacks is where the discs are to go.
+	stacks [3][]int
 }
 
 type subject int
@@ -55,6 +57,7 @@ const (
 	changeSetting
 	lowerToBed
 	probeIsLowest
+	standTower
 )
 
 func (e *Exam) do(ctx context.Context, t topic, request string) error {

@@ -66,7 +66,10 @@ func (p *Simulated) act(t topic) {
 			return
 		}
 		button.Push(t.subject == pressStop || t.subject == pressStart)
+	case standTower:
+		_ = machine.Restack(t.stacks) // A set that differs from the rig's stays as it is, and fails the check.
 	case clearAndCentre:
+		machine.TakeSetAway()
 		machine.PlaceMidway()
 		p.dropHand = p.bearArm()
 	case pressSwitch:
