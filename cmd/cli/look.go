@@ -171,7 +171,7 @@ func (l *looking) report() error {
 		var s sighting
 		if l.Files == nil {
 			s = l.readCamera()
-			s.File = l.rig.Camera.String()
+			s.File = cmp.Or(s.File, l.rig.Camera.String())
 		} else {
 			s = l.read(readPicture(l.Files[i]))
 			s.File = l.Files[i]
@@ -220,7 +220,9 @@ func (l *looking) read(picture image.Image, err error) sighting {
 func (l *looking) readCamera() sighting {
 	if l.Sim || l.rig.Driver == nil && l.reader == nil {
 		l.unlearned = nil
-		return l.readSimulation()
+		s := l.readSimulation()
+		s.File = "the simulated camera"
+		return s
 	}
 	start := time.Now()
 	frames := source.Open(l.rig.Camera.Source, func() time.Duration { return time.Since(start) })

@@ -186,34 +186,33 @@ func serve(t *testing.T, program string, args ...string) string {
 	return "http://127.0.0.1:" + port
 }
 
-// outcomeOnceUp is the first outcome after the server has begun to listen.
-func outcomeOnceUp(t *testing.T, address string) ([]Frame, error) {
-	s := Open(address, stopwatch())
-	defer func() { _ = s.Close() }()
-	for range 12000 {
-		if frames, err := firstOutcome(s); !errors.Is(err, syscall.ECONNREFUSED) {
-			return frames, err
+// readOnceUp is readSome for a server that may not be listening yet.
+func readOnceUp(t *testing.T, address string, count int) (got []arrival, err error) {
+	for range 6000 {
+		if got, err = readSome(t, newServer(address).read, count); !errors.Is(err, syscall.ECONNREFUSED) {
+			break
 		}
-		time.Sleep(5 * ms)
+		time.Sleep(10 * ms)
 	}
-	t.Fatal("the server never listened")
-	return nil, nil
+	return got, err
 }
 
 func TestUstreamersNoSignalPictureIsNoFrame(t *testing.T) {
 	t.Parallel()
 	address := serve(t, "ustreamer", "--device", filepath.Join(t.TempDir(), "none"), "--host", "127.0.0.1", "--port", "PORT")
-	if frames, err := outcomeOnceUp(t, address+"/snapshot"); err == nil || !strings.Contains(err.Error(), "has no signal from it") {
-		t.Errorf("a snapshot: %v, %v", frames, err)
+	if _, err := readOnceUp(t, address+"/snapshot", 1); err == nil || !strings.Contains(err.Error(), "has no signal from it") {
+		t.Errorf("a snapshot: %v", err)
 	}
-	got, err := readSome(t, newServer(address+"/stream").read, 1)
+	got, err := readOnceUp(t, address+"/stream", 1)
 	if err == nil {
 		_, err = Decode(got[0].data)
 	}
 	if err != nil {
 		t.Fatalf("its stream cannot be read: %v", err)
 	}
-	if frames, err := outcomeOnceUp(t, address+"/stream"); err == nil {
+	s := Open(address+"/stream", stopwatch())
+	defer func() { _ = s.Close() }()
+	if frames, err := firstOutcome(s); err == nil {
 		t.Errorf("its stream gave %d frames", len(frames))
 	}
 }
@@ -221,16 +220,15 @@ func TestUstreamersNoSignalPictureIsNoFrame(t *testing.T) {
 func TestFFmpegsStreams(t *testing.T) {
 	t.Parallel()
 	for _, format := range []string{"mpjpeg", "mjpeg"} {
-		t.Run(format, func(t *testing.T) {
-			t.Parallel()
-			frames, err := outcomeOnceUp(t, serve(t, "ffmpeg", "-nostdin", "-re", "-f", "lavfi", "-i", "testsrc=size=320x240:rate=10",
-				"-pix_fmt", "yuvj420p", "-f", format, "-listen", "1", "http://127.0.0.1:PORT"))
-			if err != nil {
-				t.Fatal(err)
+		got, err := readOnceUp(t, serve(t, "ffmpeg", "-nostdin", "-re", "-f", "lavfi", "-i", "testsrc=size=320x240:rate=10",
+			"-pix_fmt", "yuvj420p", "-f", format, "-listen", "1", "http://127.0.0.1:PORT"), 4)
+		if err != nil {
+			t.Fatalf("%s: %v", format, err)
+		}
+		for _, frame := range got {
+			if picture, err := Decode(frame.data); err != nil || picture.Bounds().Dx() != 320 {
+				t.Errorf("%s: a frame is not the test card: %v", format, err)
 			}
-			if picture, err := frames[0].Picture(); err != nil || picture.Bounds().Dx() != 320 {
-				t.Errorf("the frame is not the test card: %v", err)
-			}
-		})
+		}
 	}
 }
