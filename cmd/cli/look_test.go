@@ -66,6 +66,9 @@ func TestLookLearnsAndReadsBesideAShow(t *testing.T) {
 	if _, errs := look(exitFault, "--learn", "A:4,3,2,1="+a); !strings.Contains(errs, "too few pictures") {
 		t.Errorf("one picture: %s", errs)
 	}
+	if _, errs := look(exitFault, "--learn", "A="+a, "--learn", "B="+a, "--learn", "C="+a); !strings.Contains(errs, "cannot find the set") {
+		t.Errorf("the same picture for all: %s", errs)
+	}
 	if got := read(exitFault, a); !strings.Contains(got[0].Cause, "not been learned") {
 		t.Errorf("unlearned: %+v", got)
 	}

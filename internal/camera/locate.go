@@ -273,6 +273,9 @@ func (c *locator) views(e effort) []view {
 		}
 	}
 	all := keep(c.guesses(e), e.guesses, 1)
+	if len(all) == 0 {
+		return nil // Nothing differs between the pictures.
+	}
 	improve(all, 0.12, 0.2, 16)
 	all = keep(all, e.guesses/2, 0.1)
 	improve(all, 0.06, 0.1, 20)
