@@ -47,6 +47,8 @@ type eyes struct {
 	// whose frames belong to the controller's goroutine.
 	picture    image.Image
 	viewWanted atomic.Bool
+	// machineHidesSet says that the machine has been seen to hide the set for a whole stroke.
+	machineHidesSet bool
 }
 
 // loadCamera reads what was learned of a real camera.

@@ -31,8 +31,8 @@ func (c *Controller) withdraw(ctx context.Context, command planner.Command) erro
 	found := want
 	if err == nil && !seen {
 		found, err = c.findDiscs(ctx, want)
-		c.progress.Command = command
 	}
+	c.progress.Command = command
 	if err != nil {
 		c.publish()
 		return err

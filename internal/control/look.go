@@ -48,6 +48,7 @@ func (c *Controller) glance(ctx context.Context, withdraw planner.Command, want 
 	if since = max(since, arrived-(withdraw.Duration-leaves)); time.Duration(seenAt.Load()) >= since {
 		return true, nil
 	}
+	var hidden []camera.Reading
 	for left := mostGlances; left > 0 && c.Clock().Now() < arrived+frameWait; {
 		frames, _ := c.eyes.frames.Since(since) // The steady look says why there are none.
 		if len(frames) == 0 {
@@ -57,13 +58,37 @@ func (c *Controller) glance(ctx context.Context, withdraw planner.Command, want 
 		// The tool may hide a stack in the newest frames, so some older ones are tried too.
 		step := max(1, (len(frames)-1)/(mostGlances-1))
 		for i := len(frames) - 1; i >= 0 && left > 0; i, left = i-step, left-1 {
-			if reading := c.readFrame(frames[i]); reading.Cause == "" {
+			switch reading := c.readFrame(frames[i]); reading.Cause {
+			case "":
 				return reading.Position == want, nil
+			case camera.Hidden:
+				hidden = append(hidden, reading)
 			}
 		}
 		since = frames[len(frames)-1].Taken + 1
 	}
-	return false, nil
+	if len(hidden) < mostGlances || c.eyes.machineHidesSet {
+		return false, nil
+	}
+	return c.standStill(ctx, hidden[0], want)
+}
+
+// standStill waits for what has hidden the set throughout a stroke, which is most likely a hand.
+func (c *Controller) standStill(ctx context.Context, hidden camera.Reading, want puzzle.Position) (seen bool, err error) {
+	start := c.Clock().Now()
+	c.sayUnseen(hidden)
+	reading, err := c.lookSteadily(ctx, func(r camera.Reading) bool { return r.Cause != camera.Hidden || c.Clock().Now() > start+patience/2 })
+	c.timing.waited += c.Clock().Now() - start
+	if err != nil || reading.Cause != camera.Hidden {
+		return err == nil && shows(reading, want), err
+	}
+	// If it goes with the tool, it was the machine, which is not waited for again.
+	if err := c.goAside(ctx); err != nil {
+		return false, err
+	}
+	reading, err = c.awaitReading(ctx, c.Clock().Now())
+	c.eyes.machineHidesSet = reading.Cause == ""
+	return err == nil && shows(reading, want), err
 }
 
 // readAhead reads a real camera's frames while the machine moves, so that it need not

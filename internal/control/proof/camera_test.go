@@ -125,7 +125,12 @@ func TestAHandMakesTheRunWait(t *testing.T) {
 	b := newCameraBench(t)
 	b.during(planner.Carry, 1, func() {
 		b.Camera.ShowHand(0, 20*time.Second)
-		b.after(19*time.Second, func() {
+		b.after(10*time.Second, func() {
+			if p := b.c.Progress(); p.Command.Kind != planner.Withdraw || p.Unseen == "" {
+				t.Errorf("the machine does not stand still for a hand: %+v", p)
+			}
+		})
+		b.after(19500*time.Millisecond, func() {
 			if p := b.c.Progress(); p.Moves != 0 || p.Unseen == "" || b.Machine.Report().Moves != 1 {
 				t.Errorf("with a hand in view: %+v", p)
 			}
