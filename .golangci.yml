@@ -65,6 +65,12 @@ linters:
           allow: [hanoibot/sim, hanoibot/driver$, hanoibot/configs$]
           deny:
             - { pkg: hanoibot, desc: "the simulator is the judge, and shares nothing with the planner or a back end" }
+        camera:
+          files: ["${config-path}/internal/camera/**", "!$test"]
+          list-mode: lax
+          allow: [hanoibot/internal/camera, hanoibot/configs$, hanoibot/planner/puzzle$]
+          deny:
+            - { pkg: hanoibot, desc: the reader shares nothing with the simulator }
         examples:
           files: ["${config-path}/examples/**", "!$test"]
           list-mode: lax
