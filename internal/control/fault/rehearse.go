@@ -44,6 +44,9 @@ func (r *Rehearsal) Move(ctx context.Context, stroke driver.Stroke) error {
 		case DroppedByte, GarbledByte:
 			// A board may have been sent the whole stroke long before halfway.
 			r.Strike(Fault{Kind: kind, Skip: intoCommand})
+		case CameraFrozen, CameraDark, Hand:
+			// It has to outlast this stroke and the next, or a slow machine would never meet it.
+			clock.At(halfway, func() { r.Strike(Fault{Kind: kind, Skip: int(15 * stroke.Duration().Seconds())}) })
 		case Stop:
 			clock.At(halfway+pressTime, r.ReleaseStop)
 			fallthrough
