@@ -197,7 +197,7 @@ func (l *looking) report() error {
 		}
 	}
 	if unread > 0 {
-		return cmp.Or(l.unlearned, fmt.Errorf("%d of %s gave no position", unread, words.Plural(uint64(len(all)), "picture")))
+		return cmp.Or(l.unlearned, fmt.Errorf("%s gave no position", words.Plural(uint64(unread), "picture")))
 	}
 	return nil
 }

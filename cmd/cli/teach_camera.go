@@ -23,7 +23,9 @@ type cameraLesson struct {
 	con     *console
 	rig     *configs.Rig
 	machine *control.Controller
-	// plan takes the tower from A to B, if the machine is to build the positions.
+	// discs stand on A, and moved of them go to each peg in turn.
+	discs, moved int
+	// plan takes those from A to B, if the machine is to move them.
 	plan *planner.Plan
 }
 
@@ -35,6 +37,7 @@ func (c *teachCommand) teachCamera(con *console) error {
 	l := &cameraLesson{teachCommand: *c, con: con, rig: rig}
 	l.Draw = cmp.Or(l.Draw, "camera.png")
 	tower := solution.From()
+	l.discs, l.moved = tower.Discs(), tower.Discs()
 	switch most := len(rig.Set.DiscDiametersMM); {
 	case rig.Camera == nil:
 		return refuse(fmt.Errorf("%s has no [camera] table; add one with its source", rig.Source))
@@ -45,6 +48,10 @@ func (c *teachCommand) teachCamera(con *console) error {
 		return refuse(fmt.Errorf("--draw: %w", err))
 	}
 	if c.ByMachine {
+		// A whole tower of ten would take 3,069 moves.
+		const mostMovedByMachine = 4
+		l.moved = min(l.discs, mostMovedByMachine)
+		solution, _ = puzzle.Solve(tower, l.towerOn(puzzle.B)) // Both have the same discs.
 		if l.plan, err = planOn(rig, solution, c.cores(), planner.Options{}); err != nil {
 			return err
 		}
@@ -59,6 +66,18 @@ func (c *teachCommand) teachCamera(con *console) error {
 	})
 }
 
+func (l *cameraLesson) towerOn(peg puzzle.Peg) puzzle.Position {
+	var stacks [3][]int
+	for disc := l.discs; disc > l.moved; disc-- {
+		stacks[puzzle.A] = append(stacks[puzzle.A], disc)
+	}
+	for disc := l.moved; disc > 0; disc-- {
+		stacks[peg] = append(stacks[peg], disc)
+	}
+	position, _ := puzzle.FromStacks(stacks) // The largest came first.
+	return position
+}
+
 // learn has the tower stand on each peg in turn, and tries what it has learned on a fourth picture.
 func (l *cameraLesson) learn(ctx context.Context, start puzzle.Position) error {
 	// A camera that does not work is found out before anyone has moved a disc.
@@ -70,7 +89,7 @@ func (l *cameraLesson) learn(ctx context.Context, start puzzle.Position) error {
 	}
 	var examples []camera.Example
 	for peg := range puzzle.Peg(3) {
-		tower, _ := puzzle.Tower(start.Discs(), peg) // There is one on A.
+		tower := l.towerOn(peg)
 		if err := l.build(ctx, tower); err != nil {
 			return err
 		}
@@ -100,8 +119,8 @@ func (l *cameraLesson) begin(ctx context.Context, start puzzle.Position) error {
 		if err := connect(ctx, l.machine); err != nil {
 			return err
 		}
-		question += fmt.Sprintf("%s\n%s is about to take this tower to B, C and back, in about %s.\nDoes the set stand like this, with hands clear?",
-			view.Towers(start.Stacks()), l.rig.Name, machineTime(3*l.plan.SolveS()))
+		question += fmt.Sprintf("%s\n%s is about to take the top %s to B, C and back, in about %s.\nDoes the set stand like this, with hands clear?",
+			view.Towers(start.Stacks()), l.rig.Name, nDiscs(l.moved), machineTime(3*l.plan.SolveS()))
 	} else if question != "" {
 		question += "Go on?"
 	}
@@ -123,7 +142,7 @@ func (l *cameraLesson) build(ctx context.Context, tower puzzle.Position) error {
 		if err != nil {
 			return err
 		}
-		l.con.note("the machine builds the tower on %v", peg)
+		l.con.note("the machine builds %v", tower)
 		machine.Prepare(plan, 0)
 		// As in a run, the first signal lets the move finish, and the second brakes.
 		release := onSignals(machine.Interrupt)

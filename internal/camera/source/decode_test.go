@@ -24,8 +24,8 @@ func jpegOf(picture image.Image) []byte {
 	return data.Bytes()
 }
 
-func withSegment(picture []byte, marker byte, content []byte) []byte {
-	return slices.Concat(picture[:2], binary.BigEndian.AppendUint16([]byte{0xff, marker}, uint16(len(content)+2)), content, picture[2:])
+func withExif(picture, content []byte) []byte {
+	return slices.Concat(picture[:2], binary.BigEndian.AppendUint16([]byte{0xff, exifSegment}, uint16(len(content)+2)), content, picture[2:])
 }
 
 // blocks is 3 by 2 squares of 16 pixels, of the greys 1 to 6.
@@ -56,8 +56,8 @@ func TestOrientation(t *testing.T) {
 		chunk := append([]byte("eXIf"), big...)
 		const afterHeader = 33
 		for _, data := range [][]byte{
-			withSegment(jpegOf(blocks()), exifSegment, append([]byte("Exif\x00\x00"), big...)),
-			withSegment(jpegOf(blocks()), exifSegment, append([]byte("Exif\x00\x00"), little...)),
+			withExif(jpegOf(blocks()), append([]byte("Exif\x00\x00"), big...)),
+			withExif(jpegOf(blocks()), append([]byte("Exif\x00\x00"), little...)),
 			slices.Concat(plain.Bytes()[:afterHeader], []byte{0, 0, 0, byte(len(big))}, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk)), plain.Bytes()[afterHeader:]),
 		} {
 			if picture, err := Decode(data); err != nil || greys(picture) != want {
@@ -69,7 +69,9 @@ func TestOrientation(t *testing.T) {
 
 func TestAFrameWithoutHuffmanTables(t *testing.T) {
 	whole := jpegOf(blocks())
-	bare := slices.Concat(whole[:bytes.Index(whole, []byte{0xff, huffmanTables})], whole[bytes.Index(whole, []byte{0xff, startOfScan}):])
+	before, _, _ := bytes.Cut(whole, []byte{0xff, huffmanTables})
+	_, scan, _ := bytes.Cut(whole, []byte{0xff, startOfScan})
+	bare := slices.Concat(before, []byte{0xff, startOfScan}, scan)
 	want, _ := jpeg.Decode(bytes.NewReader(whole))
 	if _, err := jpeg.Decode(bytes.NewReader(bare)); err == nil {
 		t.Fatal("the tables are still there")
@@ -80,7 +82,7 @@ func TestAFrameWithoutHuffmanTables(t *testing.T) {
 }
 
 func TestDecodeRefuses(t *testing.T) {
-	whole := withSegment(jpegOf(blocks()), exifSegment, []byte("Exif\x00\x00MM\x00*\xff\xff\xff\xff"))
+	whole := withExif(jpegOf(blocks()), []byte("Exif\x00\x00MM\x00*\xff\xff\xff\xff"))
 	huge := slices.Clone(whole)
 	copy(huge[bytes.Index(huge, []byte{0xff, 0xc0})+5:], "\xff\xff\xff\xff")
 	for want, data := range map[string][]byte{
@@ -102,7 +104,7 @@ func TestDecodeRefuses(t *testing.T) {
 
 func TestFramesAreSplitAtTheirOwnEnds(t *testing.T) {
 	plain := jpegOf(blocks())
-	withThumbnail := withSegment(plain, exifSegment, plain)
+	withThumbnail := withExif(plain, plain)
 	stream := bufio.NewReader(iotest.OneByteReader(bytes.NewReader(slices.Concat(
 		[]byte("--b\r\n\r\n"), withThumbnail, []byte("\x00\xff\xff\xd9\xff"), plain[:len(plain)-9], plain, plain[:50]))))
 	for i, want := range [][]byte{withThumbnail, plain} {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -185,8 +186,8 @@ func (w *watcher) picture(a arrival) func() (image.Image, error) {
 
 func (w *watcher) forget(now time.Duration) {
 	total := 0
-	for i := len(w.kept) - 1; i >= 0; i-- {
-		if total += w.kept[i].bytes; total > maxKeptBytes || now-w.kept[i].arrived >= patience {
+	for i, kept := range slices.Backward(w.kept) {
+		if total += kept.bytes; total > maxKeptBytes || now-kept.arrived >= patience {
 			clear(w.kept[:i+1])
 			w.kept = w.kept[i+1:]
 			return
