@@ -15,6 +15,12 @@ func (a colour) grey() float64          { return (a.R + a.G + a.B) / 3 }
 // size is the root mean square of the channels.
 func (a colour) size() float64 { return math.Sqrt(a.dot(a) / 3) }
 
+// contrast is the size of a difference of colours. Hue counts double, since
+// noise and shadows change it less than brightness.
+func (a colour) contrast() float64 {
+	return math.Sqrt(max(4*a.dot(a)/3-3*square(a.grey()), 0))
+}
+
 // blackLevel is the brightness below which a camera's colours are mostly noise.
 const blackLevel = 16
 
@@ -24,6 +30,12 @@ const blackLevel = 16
 func (a colour) unlike(known colour) float64 {
 	lit := known.times(min(max(a.dot(known)/(known.dot(known)+1), 0.45), 2))
 	return a.minus(lit).size() / (max(a.size(), lit.size()) + blackLevel)
+}
+
+// couldBe reports whether a colour is within a tint of a known one, or is that
+// in a shadow of any depth.
+func (a colour) couldBe(known colour, tint float64) bool {
+	return a.unlike(known) < tint || a.size() < known.size() && a.times(known.size()/(a.size()+1)).unlike(known) < tint
 }
 
 // medianColour takes each channel's median, which ignores highlights and

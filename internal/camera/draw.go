@@ -27,7 +27,7 @@ func (r *Reader) Draw(picture image.Image, reading Reading) image.Image {
 		l, small := &k.Layout, newRaster(out, k.Shrink)
 		lens := l.View.projector()
 		gain, _ := light(&small, k.Scenery.Patches)
-		if moved, found := align(&small, k.Scenery.Landmarks, gain.grey()); found >= leastLandmarksFound {
+		if moved, found := align(&small, k.Scenery.Landmarks, gain.grey(), shakeShare); found >= leastLandmarksFound {
 			lens.shake = moved
 		}
 		pixel := func(p xy) image.Point {

@@ -1,6 +1,7 @@
 package camera
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -8,33 +9,48 @@ import (
 // evidence is what a picture shows of one disc in one place.
 type evidence struct {
 	match
-	chosen  []int // the pieces of outline that the match rests on
-	surface []colour
-	colour  colour // the median of surface
+	chosen        []int    // the pieces of outline that the match rests on
+	side, surface []colour // surface includes side
+	colour        colour   // the median of surface
 }
 
 // faceRings covers a disc's top face from its rim to near its hole.
 const faceRings = 3
 
 // evidence looks at a disc among others, which may hide parts of it.
-func (f *frame) evidence(t *trace, p place, others []place, rings int) evidence {
+func (q *inquiry) evidence(p place, others []place, rings int) evidence {
 	others = without(others, p)
-	solids := f.solids(others, f.PlayMM/2)
-	e := evidence{chosen: f.inSight(t, solids)}
-	// Where this outline runs along the rim of the disc below, an edge proves
-	// nothing: it would be there without this disc.
-	if i := slices.IndexFunc(others, func(q place) bool { return q.peg == p.peg && q.level == p.level-1 }); i >= 0 {
-		below := f.lens.aspect(f.disc(others[i]))
-		e.chosen = slices.DeleteFunc(e.chosen, func(i int) bool {
-			piece := &t.pieces[i]
-			rim := f.lens.project(below.point(piece.bearing, below.radiusMM, below.heightMM))
-			return piece.part != flank && math.Abs(rim.minus(piece.at).dot(piece.normal)) < 2*t.tolerance
-		})
+	t, solids := q.traceAt(p), q.solids(others, q.slackMM())
+	e := evidence{chosen: q.inSight(t, solids)}
+	if i := slices.IndexFunc(others, func(o place) bool { return o.peg == p.peg && o.level == p.level-1 }); i >= 0 {
+		e.chosen = q.apartFrom(others[i], p, e.chosen)
 	}
 	e.match = t.match(e.chosen)
-	e.surface = f.surface(&t.aspect, e.shift, solids, rings)
+	e.side, e.surface = q.surface(&t.aspect, e.shift, solids, 0), q.surface(&t.aspect, e.shift, solids, rings)
 	e.colour = medianColour(e.surface)
+	// Of a covered disc only a narrow ring may show, and the play of the discs on
+	// it may hide half of that.
+	if len(e.side) < leastOutline && slices.ContainsFunc(others, func(o place) bool { return o.peg == p.peg && o.level > p.level }) {
+		own := q.known.Colours[p.disc-1]
+		slices.SortFunc(e.surface, func(a, b colour) int { return cmp.Compare(a.unlike(own), b.unlike(own)) })
+		e.colour = medianColour(e.surface[:(len(e.surface)+1)/2])
+	}
 	return e
+}
+
+// apartFrom drops the pieces of a disc's outline that the disc below makes
+// worthless. Along that disc's rim there is an edge with or without this one.
+// Against its top face, a top face of the same colour shows no edge at all.
+func (q *inquiry) apartFrom(below, p place, chosen []int) []int {
+	t, under := q.traceAt(p), q.lens.aspect(q.disc(below))
+	blends := t.showsSide() && q.known.Colours[p.disc-1].unlike(q.known.Colours[below.disc-1]) < q.known.Tint
+	return slices.DeleteFunc(chosen, func(i int) bool {
+		piece := &t.pieces[i]
+		rim := q.lens.project(under.point(piece.bearing, under.radiusMM, under.heightMM))
+		outward := math.Copysign(1, piece.normal.dot(t.outward(piece.bearing)))
+		inside := rim.minus(piece.at).dot(piece.normal) * outward
+		return piece.part != flank && math.Abs(inside) < 2*t.tolerance || piece.part == farRim && blends && inside > 0
+	})
 }
 
 // leastOutline is the fewest pieces of outline that can vouch for a disc.
@@ -46,6 +62,10 @@ type inquiry struct {
 	known  *knowledge
 	discs  int // how many are in play
 	traces map[place]*trace
+}
+
+func (k *knowledge) inquiry(f *frame, discs int) *inquiry {
+	return &inquiry{f, k, discs, map[place]*trace{}}
 }
 
 func (q *inquiry) traceAt(p place) *trace {
@@ -99,11 +119,11 @@ func (q *inquiry) showsColour(a *aspect, disc int, solids []cylinder) bool {
 	return alike >= len(surface)/8
 }
 
-// vouch reports whether a disc, among the others, is certainly in its place.
-func (q *inquiry) vouch(p place, all []place) bool {
-	t := q.traceAt(p)
-	e := q.evidence(t, p, all, faceRings)
-	if len(e.chosen) < leastOutline || e.score < q.known.Present || len(e.surface) == 0 || q.rulesOut(e.colour, p.disc, 0) {
+// vouch reports whether a disc, among the others, is certainly in its place. One
+// that no certain disc lies on must also be seen not to hang.
+func (q *inquiry) vouch(p place, all []place, top bool) bool {
+	e := q.evidence(p, all, faceRings)
+	if !q.shows(p, e, all) {
 		return false
 	}
 	own := e.colour.unlike(q.known.Colours[p.disc-1])
@@ -111,29 +131,74 @@ func (q *inquiry) vouch(p place, all []place) bool {
 		if disc < 1 || disc > len(q.known.Colours) || e.colour.unlike(q.known.Colours[disc-1]) > own+colourLead {
 			continue
 		}
-		if rivalScore(q.traceAt(place{disc, p.peg, p.level}), t, e) > e.score-sizeLead {
+		lead := q.sizeLead(p, e, disc)
+		// If the other size has a place too, a mistake would be a swap of the
+		// two, and both places speak to that.
+		if i := slices.IndexFunc(all, func(o place) bool { return o.disc == disc }); i >= 0 && math.Abs(lead) < leastSizeLead {
+			lead = (lead + q.sizeLead(all[i], q.evidence(all[i], all, 0), p.disc)) / 2
+		}
+		if lead < leastSizeLead {
 			return false
 		}
 	}
-	covered := slices.ContainsFunc(all, func(other place) bool { return other.peg == p.peg && other.level > p.level })
-	return covered || !q.hangs(p, e)
+	return !top || !q.hangs(p, e, -hangingLead)
 }
 
-// hangs reports whether a disc fits better a little above its place, where it
-// would share some edges with one at rest.
-func (q *inquiry) hangs(p place, e evidence) bool {
-	for _, lift := range []float64{0.5, 1} {
+// sizeLead is by how much a disc's outline fits better than another size's in
+// the same place. In a low view the two differ mostly at their ends.
+func (q *inquiry) sizeLead(p place, e evidence, other int) float64 {
+	rival := rivalMatch(q.traceAt(place{other, p.peg, p.level}), q.traceAt(p), e)
+	return (e.score - rival.score + e.width - rival.width) / 2
+}
+
+// shows reports whether evidence has a disc's outline and its colour.
+func (q *inquiry) shows(p place, e evidence, all []place) bool {
+	own := q.known.Colours[p.disc-1]
+	if len(e.chosen) < leastOutline || len(e.surface) == 0 || q.rulesOut(e.colour, p.disc, 0) {
+		return false
+	}
+	// Under a disc that hangs, its side would have the colour of what is below.
+	if side := medianColour(e.side); len(e.side) >= leastOutline && !q.traceAt(p).blursRise(1) &&
+		side.size() > own.size()/3 && !side.couldBe(own, q.known.Tint) {
+		return false
+	}
+	if q.plain(p, e.colour, all) {
+		return e.score >= q.known.Plain && q.traceAt(p).weakestRim(e.chosen, e.shift) > leastRim
+	}
+	return e.score >= q.known.Present
+}
+
+// plain reports whether a colour would be in a place without the disc too.
+func (q *inquiry) plain(p place, c colour, all []place) bool {
+	return p.level == 0 && q.known.likeBase(c) || slices.ContainsFunc(all, func(below place) bool {
+		return below.peg == p.peg && below.level == p.level-1 && !q.rulesOut(c, below.disc, 0)
+	})
+}
+
+// hangs reports whether a disc fits better, by some lead, a little above its
+// place, where it would share some edges with one at rest.
+func (q *inquiry) hangs(p place, e evidence, lead float64) bool {
+	t := q.traceAt(p)
+	for _, lift := range []float64{0.5, 1, 1.5} {
 		raised := q.disc(p)
 		raised.footMM.Z += lift * q.ThicknessMM
-		if rivalScore(q.trace(raised, q.tolerance()), q.traceAt(p), e) > e.score+hangingLead {
+		needed := lead
+		switch {
+		case t.blursRise(1.5):
+			// From overhead a rise only lends the outline more play.
+			needed = 3 * hangingLead
+		case t.blursRise(lift):
+			needed = hangingLead
+		}
+		if rivalMatch(q.trace(raised, t.tolerance), t, e).score > e.score+needed {
 			return true
 		}
 	}
 	return false
 }
 
-// rivalScore judges another outline on the same pieces as gave some evidence.
-func rivalScore(rival, own *trace, e evidence) float64 {
+// rivalMatch judges another outline on the same pieces as gave some evidence.
+func rivalMatch(rival, own *trace, e evidence) match {
 	var chosen []int
 	for i := range rival.pieces {
 		if slices.ContainsFunc(e.chosen, func(j int) bool {
@@ -142,29 +207,35 @@ func rivalScore(rival, own *trace, e evidence) float64 {
 			chosen = append(chosen, i)
 		}
 	}
-	return rival.match(chosen).score
+	return rival.match(chosen)
 }
 
 const (
-	// sizeLead is by how much a disc's outline must fit better than that of the
+	// leastSizeLead is by how much a disc's outline must fit better than that of the
 	// next size, where the two have one colour.
-	sizeLead = 0.03
-	// hangingLead is by how much a raised outline must fit better for a disc to
-	// be taken as hanging. From overhead the two fit alike.
+	leastSizeLead = 0.05
+	// hangingLead is by how much one height must fit better than another.
 	hangingLead = 0.05
+	// leastRim is the score that each rim needs where colour is no help.
+	leastRim = 0.25
 )
 
 // foreignShare returns the share of what should be seen of a peg's discs and of
-// the base round it that has another colour. If just one disc is missing, its
-// colour is not foreign, since it may hang in front.
-func (q *inquiry) foreignShare(peg int, all []place, missing []int) float64 {
+// the base round it that has another colour. The colours of the allowed discs are
+// not foreign, since those discs may be in front.
+func (q *inquiry) foreignShare(peg int, all []place, allowed []int) float64 {
+	// The stack's own discs may be off centre, and so in front of each other.
+	allowed = slices.Clone(allowed)
+	for _, p := range all {
+		if p.peg == peg {
+			allowed = append(allowed, p.disc)
+		}
+	}
 	var foreign, count float64
 	note := func(c, expected colour) {
 		count++
-		// A shadow may be of any depth, but keeps the surface's hue.
-		if c.unlike(expected) > q.known.Tint &&
-			!(len(missing) == 1 && c.unlike(q.known.Colours[missing[0]-1]) < q.known.Tint/2) &&
-			!(c.size() < expected.size() && c.times(expected.size()/(c.size()+1)).unlike(expected) < q.known.Tint) {
+		if !c.couldBe(expected, q.known.Tint) &&
+			!slices.ContainsFunc(allowed, func(disc int) bool { return c.couldBe(q.known.Colours[disc-1], q.known.Tint/2) }) {
 			foreign++
 		}
 	}
@@ -176,8 +247,7 @@ func (q *inquiry) foreignShare(peg int, all []place, missing []int) float64 {
 	}
 	for _, p := range all {
 		if p.peg == peg {
-			a := q.lens.aspect(q.disc(p))
-			for _, c := range q.surface(&a, xy{}, q.solids(without(all, p), q.PlayMM), 1) {
+			for _, c := range q.evidence(p, all, 1).surface {
 				// A side that faces away from the light may be quite black.
 				if own := q.known.Colours[p.disc-1]; c.size() > own.size()/3 {
 					note(c, own)

@@ -30,7 +30,7 @@ func newLayout(set configs.Set, discs int) layout {
 	if !set.HasPegs() {
 		// Nothing centres a disc on a pad, but a machine that is further out
 		// than this cannot build a stack.
-		l.PlayMM = set.DiscDiametersMM[0] / 8
+		l.PlayMM = set.DiscDiametersMM[0] / 6
 	}
 	for _, diameterMM := range set.DiscDiametersMM[:discs] {
 		l.RadiiMM = append(l.RadiiMM, diameterMM/2)
@@ -79,6 +79,10 @@ func (l *layout) stepMM() float64 {
 	}
 	return step
 }
+
+// slackMM widens a disc that may hide another, for its play. It stays under
+// the step between two sizes, or no disc in a tower would count as in sight.
+func (l *layout) slackMM() float64 { return min(l.PlayMM/2, l.stepMM()/3) }
 
 func (l *layout) disc(p place) cylinder {
 	foot := l.FeetMM[p.peg]

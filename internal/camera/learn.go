@@ -30,7 +30,8 @@ type knowledge struct {
 	// Grain is the contrast at which an edge is half believed.
 	Grain float64
 	// Present is the least score of an outline that shows a disc to be there.
-	Present float64
+	// Plain is the same for a disc that has the colour of what it lies on.
+	Present, Plain float64
 	// Tint is how unlike its learned colour a surface may be.
 	Tint float64
 }
@@ -41,7 +42,7 @@ func (r *Reader) Discs() int { return len(r.known.Colours) }
 const (
 	leastPictureSide = 48
 	// workingSide bounds the longer side of a picture as it is worked on.
-	workingSide = 1000
+	workingSide = 1400
 	towerAdvice = "give a picture of the whole tower on each peg in turn"
 )
 
@@ -72,7 +73,7 @@ func Learn(set configs.Set, examples []Example) (*Reader, error) {
 	err = errors.New("cannot find the set in the pictures; check that each shows the position it is labelled with, " +
 		"that the rig gives this set's sizes, and that the camera stood still and sees all three pegs")
 	bestScore := 0.0
-	for _, e := range []effort{{blobs: 5, guesses: 12, rounds: 1 + len(rig.RadiiMM)/2}, {blobs: 10, guesses: 32, rounds: 6, anyRoll: true}} {
+	for _, e := range []effort{{blobs: 5, guesses: 12, rounds: 1 + len(rig.RadiiMM)/2}, {blobs: 10, guesses: 32, rounds: 6, unusual: true}} {
 		for _, v := range finder.views(e) {
 			fitted := rig.clone()
 			fitted.View = v
@@ -137,7 +138,7 @@ func lineUp(examples []Example, shrink int) ([]lesson, error) {
 		s := &lessons[i]
 		s.gain, _ = light(&s.raster, patches)
 		// On a plain backdrop the only edges are the discs', which have moved.
-		if moved, found := align(&s.raster, edges, s.gain.grey()); found > leastLandmarksFound {
+		if moved, found := align(&s.raster, edges, s.gain.grey(), shakeShare); found > leastLandmarksFound {
 			s.shake = moved
 		}
 	}
@@ -154,31 +155,24 @@ func (r *Reader) study(lessons []lesson) error {
 	k.Scenery, k.Ground = newScenery(l, lessons), learnGround(l, lessons)
 	k.Grain = measureGrain(l, lessons)
 
-	seen, scores := make([][]colour, len(l.RadiiMM)), make([][]float64, len(l.RadiiMM))
-	var all []float64
+	k.learnColours(lessons)
+
+	scores := make([][]float64, len(l.RadiiMM))
 	for _, s := range lessons {
-		f, discs := s.frame(l, k.Grain), places(s.stacks)
+		q, discs := k.inquiry(s.frame(l, k.Grain), len(l.RadiiMM)), places(s.stacks)
 		for _, p := range discs {
-			e := f.evidence(f.trace(l.disc(p), l.tolerance()), p, discs, faceRings)
-			if len(e.surface) > 0 {
-				seen[p.disc-1] = append(seen[p.disc-1], e.colour)
-			}
-			scores[p.disc-1], all = append(scores[p.disc-1], e.score), append(all, e.score)
+			scores[p.disc-1] = append(scores[p.disc-1], q.evidence(p, discs, faceRings).score)
 		}
 	}
-	var tints []float64
+	usual := quantile(slices.Concat(scores...), 0.5)
+	k.Present, k.Plain = max(leastPresent, 0.6*usual), max(leastPresent, 0.72*usual)
 	var unseen []int
-	k.Present = max(leastPresent, 0.6*quantile(all, 0.5))
-	for i := range seen {
-		k.Colours = append(k.Colours, medianColour(seen[i]))
-		for _, c := range seen[i] {
-			tints = append(tints, c.unlike(k.Colours[i]))
-		}
-		if len(seen[i]) == 0 || quantile(scores[i], 0.5) < k.Present || k.lostOnBase(k.Colours[i]) {
+	for i, c := range k.Colours {
+		// A disc of the base's colour shows only by its shading, and a dark one has none.
+		if quantile(scores[i], 0.5) < k.Present || c == (colour{}) || c.size() < 4*blackLevel && k.likeBase(c) {
 			unseen = append(unseen, i+1)
 		}
 	}
-	k.Tint = min(0.15+2*quantile(tints, 0.9), 0.3)
 	if len(unseen) > 0 {
 		return fmt.Errorf("cannot see %s well enough; check the pictures' positions, and then use discs that stand out from the base, "+
 			"lay a sheet of another colour under them, add light, or move the camera closer", nameDiscs(unseen))
@@ -196,33 +190,72 @@ func (r *Reader) study(lessons []lesson) error {
 	return nil
 }
 
-// lostOnBase reports whether a disc is both of the base's colour and too dark
-// for shading to show its rims.
-func (k *knowledge) lostOnBase(disc colour) bool {
-	var gaps []float64
-	for _, g := range k.Ground {
-		gaps = append(gaps, g.Colour.minus(disc).size())
+// learnColours finds each disc's colour, and how far that varies. A disc whose
+// surface is never in sight is left black.
+func (k *knowledge) learnColours(lessons []lesson) {
+	l := &k.Layout
+	seen := make([][]colour, len(l.RadiiMM))
+	for _, s := range lessons {
+		f, discs := s.frame(l, k.Grain), places(s.stacks)
+		for _, p := range discs {
+			t, solids := f.trace(l.disc(p), l.tolerance()), l.solids(without(discs, p), l.slackMM())
+			if surface := f.surface(&t.aspect, t.match(f.inSight(t, solids)).shift, solids, faceRings); len(surface) > 0 {
+				seen[p.disc-1] = append(seen[p.disc-1], medianColour(surface))
+			}
+		}
 	}
-	return disc.size() < 3*blackLevel && len(gaps) > 0 && quantile(gaps, 0.5) < 1.5*blackLevel
+	var tints []float64
+	for i := range seen {
+		k.Colours = append(k.Colours, medianColour(seen[i]))
+		for _, c := range seen[i] {
+			tints = append(tints, c.unlike(k.Colours[i]))
+		}
+	}
+	k.Tint = min(0.15+2*quantile(tints, 0.9), 0.3)
+}
+
+// likeBase reports whether a colour could be that of the base round some peg.
+func (k *knowledge) likeBase(c colour) bool {
+	alike := 0
+	for _, g := range k.Ground {
+		if c.unlike(g.Colour) < k.Tint {
+			alike++
+		}
+	}
+	return alike > len(k.Ground)/5
 }
 
 // measureGrain finds the contrast that tells a rim from noise and texture. It
-// lies between what the faces of the discs show and what their rims do.
+// looks where there is no rim: on the bare base, and half way up discs' sides.
+// Even in a smooth scene, an edge far fainter than the rims is only shading.
 func measureGrain(l *layout, lessons []lesson) float64 {
-	var rims, faces []float64
+	var rims, base, sides []float64
 	for _, s := range sightings(l, lessons, blackLevel/2, l.tolerance()) {
 		rims = append(rims, s.contrasts...)
 	}
 	for _, s := range lessons {
-		f := s.frame(l, 0)
-		for _, p := range places(s.stacks) {
+		f, discs := s.frame(l, 0), places(s.stacks)
+		solids := l.solids(discs, l.groundMarginMM())
+		var contrasts [3]float64
+		for _, foot := range l.FeetMM {
+			a := f.lens.aspect(cylinder{footMM: foot, radiusMM: 0.7 * l.largestMM()})
+			for _, piece := range l.outline(nil, f.lens, &a, fineBearings) {
+				if f.lens.sees(piece.pointMM, solids) {
+					f.contrastsAcross(&piece, contrasts[:])
+					base = append(base, slices.Max(contrasts[:]))
+				}
+			}
+		}
+		for _, p := range discs {
 			a := f.lens.aspect(l.disc(p))
-			for _, piece := range l.outline(nil, f.lens, &a, coarseBearings) {
-				var contrasts [11]float64
-				f.contrastsAcross(&piece, contrasts[:])
-				faces = append(faces, contrasts[:]...)
+			for _, piece := range l.outline(nil, f.lens, &a, fineBearings) {
+				if side := a.up.times(a.heightMM); piece.part == bottomRim && math.Abs(side.dot(piece.normal)) > 6*thinSide {
+					piece.at = piece.at.plus(side.times(0.5))
+					f.contrastsAcross(&piece, contrasts[:])
+					sides = append(sides, slices.Max(contrasts[:]))
+				}
 			}
 		}
 	}
-	return math.Max(blackLevel/4, min(2*quantile(faces, 0.25), quantile(rims, 0.25)/2))
+	return max(blackLevel/4, quantile(rims, 0.25)/7, min(max(quantile(base, 0.7), quantile(sides, 0.7)), quantile(rims, 0.25)/2))
 }

@@ -159,12 +159,16 @@ func (c *locator) level(v view, share float64) int {
 
 // score says how well a guess's outlines follow the edges on one level.
 func (c *locator) score(terms []float64, level int) float64 {
-	if terms[termElevation] < 3*degree || terms[termElevation] > 100*degree ||
+	if terms[termElevation] < 6*degree || terms[termElevation] > 100*degree ||
 		terms[termNearness] < 0.02 || terms[termNearness] > 1.5 || math.Abs(terms[termBarrel]) > 0.25 {
 		return -1
 	}
 	lens := c.view(terms).projector()
+	if !(lens.PixelsPerMM*c.largestMM() > leastRadius) {
+		return -1
+	}
 	var edges, changed, weight, discs float64
+	var seen, expected xy
 	for i, stacks := range c.stacks {
 		directions := c.directions[i][level]
 		for peg, stack := range stacks {
@@ -182,8 +186,10 @@ func (c *locator) score(terms []float64, level int) float64 {
 						c.disc(place{stack[height+1], peg, height + 1}).hides(p.pointMM, lens.eyeMM) {
 						continue
 					}
-					edges += directions.at(p.at).dot(doubled(p.normal))
-					weight++
+					is, should := directions.at(p.at), doubled(p.normal)
+					edges += p.weight() * is.dot(should)
+					seen, expected = seen.plus(is.times(p.weight())), expected.plus(should.times(p.weight()))
+					weight += p.weight()
 				}
 				for _, bearing := range [...]xy{{0.8, 0}, {0, 0.8}, {0, -0.8}} {
 					changed += c.changes[peg].at(lens.project(a.point(bearing, a.radiusMM, a.heightMM))).X / 3
@@ -192,7 +198,11 @@ func (c *locator) score(terms []float64, level int) float64 {
 			}
 		}
 	}
-	return edges/weight + 0.15*changed/discs - 0.3*square(terms[termBarrel])
+	// A flat outline runs nearly all one way, and would fit any straight edges.
+	// What it has in common with those is discounted.
+	const discount = 0.7
+	edges = (edges - discount*seen.dot(expected)/weight) / (weight - discount*expected.dot(expected)/weight)
+	return edges + 0.15*changed/discs - 0.3*square(terms[termBarrel])
 }
 
 // guesses tries every direction for each pair of likely places of A and C.
@@ -204,10 +214,13 @@ func (c *locator) guesses(e effort) []guess {
 			for elevation := 10.0; elevation < 90; elevation += 13 {
 				for azimuth := 0.0; azimuth < 360; azimuth += 12 {
 					terms := []float64{a.at.X, a.at.Y, b.at.X, b.at.Y, azimuth * degree, elevation * degree, usualNearness, 0}
+					if e.unusual && int(azimuth)%24 == 0 {
+						terms[termNearness] *= 1.6
+					}
 					v := c.view(terms)
 					radius := v.PixelsPerMM * c.largestMM()
 					rolled := math.Abs(v.Roll) > 20*degree && elevation < 60
-					if rolled && !e.anyRoll || !a.suits(v.PixelsPerMM*c.radiiMM[0]) || !b.suits(v.PixelsPerMM*c.radiiMM[2]) ||
+					if rolled && !e.unusual || !a.suits(v.PixelsPerMM*c.radiiMM[0]) || !b.suits(v.PixelsPerMM*c.radiiMM[2]) ||
 						c.changes[1].near(v.projector().project(c.anchorsMM[1]), radius/2) < 0.05 {
 						continue
 					}
@@ -243,13 +256,16 @@ func (c *locator) hop(random *rand.Rand, g guess) guess {
 	return guess{terms: terms}
 }
 
+// leastRadius is that of the smallest discs that can be read, in pixels.
+const leastRadius = 6
+
 // usualNearness is that of a webcam whose picture the set nearly fills.
 const usualNearness = 0.6
 
 // effort is how widely to search.
 type effort struct {
 	blobs, guesses, rounds int
-	anyRoll                bool // also try a camera on its side or upside down
+	unusual                bool // also try a camera that is very near, on its side or upside down
 }
 
 // views returns the likeliest views, best first.

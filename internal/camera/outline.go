@@ -150,7 +150,7 @@ func (f *frame) contrastsAcross(p *piece, contrasts []float64) {
 	}
 	scale := 1 / (f.gain.grey() * float64(lines))
 	for i := range contrasts {
-		contrasts[i] = sums[i+2].minus(sums[i]).size() * scale
+		contrasts[i] = sums[i+2].minus(sums[i]).contrast() * scale
 	}
 }
 
@@ -186,18 +186,26 @@ func (t *trace) support(i int, shift xy) (best edge, support float64) {
 	return best, support
 }
 
+// showsSide reports whether the disc's side is tall enough to show by its shading.
+func (t *trace) showsSide() bool { return t.up.length()*t.heightMM > 2*thinSide }
+
+// blursRise reports whether a rise by some levels looks like the disc's play,
+// as it does from high above.
+func (t *trace) blursRise(levels float64) bool { return t.up.length()*levels*t.heightMM < 2*t.reach.Y }
+
 // match is how well a picture bears out an outline.
 type match struct {
-	shift  xy
-	score  float64 // the mean support, from 0 to 1
-	weight float64 // of the pieces that were looked at
+	shift xy
+	score float64 // the mean support, from 0 to 1
+	// width is the same for the left and right ends, where a disc's size shows.
+	width float64
 }
 
 // match finds where, within the disc's play, the chosen pieces fit best.
 func (t *trace) match(chosen []int) match {
-	best := match{}
+	best, weight := match{}, 0.0
 	for _, i := range chosen {
-		best.weight += t.pieces[i].weight()
+		weight += t.pieces[i].weight()
 	}
 	if len(chosen) == 0 {
 		return best
@@ -214,8 +222,8 @@ func (t *trace) match(chosen []int) match {
 			_, support := t.support(i, shift)
 			sum += support * t.pieces[i].weight()
 		}
-		if sum/best.weight > best.score {
-			best.shift, best.score, bestAt = shift, sum/best.weight, at
+		if sum/weight > best.score {
+			best.shift, best.score, bestAt = shift, sum/weight, at
 		}
 	}
 	step := 1.6 * t.tolerance
@@ -231,7 +239,32 @@ func (t *trace) match(chosen []int) match {
 			try(bestAt.plus(direction.times(step)))
 		}
 	}
+	ends := 1e-9
+	for _, i := range chosen {
+		_, support := t.support(i, best.shift)
+		share := square(t.pieces[i].normal.dot(across)) * t.pieces[i].weight()
+		best.width, ends = best.width+share*support, ends+share
+	}
+	best.width /= ends
 	return best
+}
+
+// weakestRim returns the lower of the scores of the near and the bottom rim,
+// leaving out one that is mostly hidden.
+func (t *trace) weakestRim(chosen []int, shift xy) float64 {
+	var sums, counts [flank + 1]float64
+	for _, i := range chosen {
+		_, support := t.support(i, shift)
+		sums[t.pieces[i].part] += support
+		counts[t.pieces[i].part]++
+	}
+	weakest := 1.0
+	for _, rim := range []part{nearRim, bottomRim} {
+		if counts[rim] >= leastOutline {
+			weakest = min(weakest, sums[rim]/counts[rim])
+		}
+	}
+	return weakest
 }
 
 // inSight chooses the pieces that are in the picture and behind no solid.

@@ -51,14 +51,14 @@ func (r *Reader) read(picture raster, discs int) Reading {
 	}
 	lens := k.Layout.View.projector()
 	var found float64
-	lens.shake, found = align(&picture, k.Scenery.Landmarks, gain.grey())
-	if found < mostLandmarksFound && k.Scenery.knocked(&picture, found) {
+	lens.shake, found = align(&picture, k.Scenery.Landmarks, gain.grey(), shakeShare)
+	if found < mostLandmarksFound && k.Scenery.knocked(&picture, gain.grey(), found) {
 		return cannotTell(Moved, "the camera or the set has been moved; put it back or learn again")
 	}
 	if found < leastLandmarksFound {
 		return cannotTell(Hidden, "a hand or something else hides the set")
 	}
-	q := &inquiry{&frame{picture, &k.Layout, lens, gain, k.Grain}, k, discs, map[place]*trace{}}
+	q := k.inquiry(&frame{picture, &k.Layout, lens, gain, k.Grain}, discs)
 
 	// One stack may hide part of another, which only a first answer can show.
 	likeliest := q.likeliest(nil)
@@ -117,16 +117,16 @@ func (q *inquiry) likeliest(elsewhere []place) []place {
 }
 
 // vouched returns the discs that have evidence of their own and lie on others
-// that do. Dropping a disc uncovers those below it, so they are checked again.
+// that do. It takes each stack from the top down.
 func (q *inquiry) vouched(all []place) []place {
+	sure := slices.Clone(all)
 	for _, p := range slices.Backward(all) {
-		if !q.vouch(p, all) {
-			return q.vouched(slices.DeleteFunc(slices.Clone(all), func(other place) bool {
-				return other.peg == p.peg && other.level >= p.level
-			}))
+		top := !slices.ContainsFunc(sure, func(other place) bool { return other.peg == p.peg && other.level > p.level })
+		if !q.vouch(p, all, top) {
+			sure = slices.DeleteFunc(sure, func(other place) bool { return other.peg == p.peg && other.level >= p.level })
 		}
 	}
-	return all
+	return sure
 }
 
 // conclude accounts for what the certain discs leave unexplained.
@@ -141,22 +141,29 @@ func (q *inquiry) conclude(sure []place) Reading {
 			missing = append(missing, disc)
 		}
 	}
-	withLarger, illegal := q.illegal(stacks, missing)
-	if illegal.disc > 0 {
-		sure = places(withLarger)
+	larger, smaller := q.illegal(sure, stacks, missing)
+	// Several discs are seldom lost at once, and are more likely to be covered.
+	limit := mostForeign
+	if len(missing) > 1 && larger.disc == 0 {
+		limit /= 3
 	}
 	for peg := range stacks {
-		share := q.foreignShare(peg, sure, missing)
-		if share > mostForeign {
+		var allowed []int
+		if len(missing) == 1 || larger.disc > 0 && larger.peg == peg {
+			allowed = missing
+		}
+		if q.foreignShare(peg, sure, allowed) > limit {
 			return cannotTell(Hidden, "a hand or something else is in the way at peg %v", puzzle.Peg(peg))
 		}
 	}
-	if illegal.disc > 0 {
-		// The disc beneath may be out of sight, and then the stack is not certain.
-		if under := sure[slices.Index(sure, illegal)-1]; q.vouch(under, sure) {
-			stacks = withLarger
+	if larger.disc > 0 {
+		if smaller > 0 {
+			stacks[larger.peg] = append(stacks[larger.peg], smaller)
 		}
-		reading := cannotTell(Illegal, "disc %d lies on a smaller disc on peg %v", illegal.disc, puzzle.Peg(illegal.peg))
+		if larger.level == len(stacks[larger.peg]) {
+			stacks[larger.peg] = append(stacks[larger.peg], larger.disc)
+		}
+		reading := cannotTell(Illegal, "disc %d lies on a smaller disc on peg %v", larger.disc, puzzle.Peg(larger.peg))
 		reading.Stacks = stacks
 		return reading
 	}
@@ -183,60 +190,85 @@ func (q *inquiry) conclude(sure []place) Reading {
 // A missing disc needs to be clearly absent, since the controller takes that as
 // proof of a pick. Any other disc would be a stranger, and needs a full outline.
 func (q *inquiry) somethingOn(peg, level int, sure []place, missing []int) bool {
+	solids := q.solids(sure, 0)
 	for disc := 1; disc <= len(q.known.Colours); disc++ {
 		p := place{disc, peg, level}
-		if a := q.lens.aspect(q.disc(p)); !slices.Contains(missing, disc) && !q.showsColour(&a, disc, q.solids(sure, 0)) {
-			continue
-		}
-		e := q.evidence(q.traceAt(p), p, sure, 1)
-		if !slices.Contains(missing, disc) {
-			// From high above, the top disc also fits a level further up.
-			t := q.traceAt(p)
-			if slices.Contains(sure, place{disc, peg, level - 1}) && t.up.length()*t.heightMM < 2*t.reach.Y {
-				continue
-			}
-			if len(e.chosen) >= 2*leastOutline && e.score > (1+q.known.Present)/2 {
+		if slices.Contains(missing, disc) {
+			if !q.absent(p, sure) {
 				return true
 			}
 			continue
 		}
-		if len(e.chosen) < leastOutline || e.score > q.known.Present && !q.rulesOut(e.colour, disc, colourLead) && !q.hangs(p, e) {
+		if a := q.lens.aspect(q.disc(p)); !q.showsColour(&a, disc, solids) {
+			continue
+		}
+		// From high above, a disc of this stack also fits further up.
+		t := q.traceAt(p)
+		if t.blursRise(1) && slices.ContainsFunc(sure, func(s place) bool { return s.peg == peg && s.disc <= disc+1 }) {
+			continue
+		}
+		if e := q.evidence(p, sure, faceRings); len(e.chosen) >= 2*leastOutline && e.score > (1+q.known.Plain)/2 && q.shows(p, e, sure) {
 			return true
 		}
 	}
 	return false
 }
 
-// illegal looks for a missing disc that lies on a smaller one. The smaller one
-// may be out of sight beneath it, and so be missing too. It returns the stacks
-// with both, and the larger one's place, whose disc is 0 if there is none.
-func (q *inquiry) illegal(stacks [3][]int, missing []int) (withLarger [3][]int, found place) {
-	best := 0.0
-	for peg, stack := range stacks {
-		for _, larger := range missing {
-			for _, smaller := range append(slices.Clone(missing), stack[max(len(stack)-1, 0):]...) {
-				if smaller >= larger {
-					continue
-				}
-				tried := stacks
-				tried[peg] = slices.Clone(stack)
-				if !slices.Contains(stack, smaller) {
-					tried[peg] = append(tried[peg], smaller)
-				}
-				under, over := place{smaller, peg, len(tried[peg]) - 1}, place{larger, peg, len(tried[peg])}
-				tried[peg] = append(tried[peg], larger)
-				if q.likelihood(over, nil) < q.known.Present {
-					continue
-				}
-				all := append(places(tried), towerOn(over)...)
-				e := q.evidence(q.traceAt(under), under, all, 1)
-				if (e.score > q.known.Present || len(e.chosen) < leastOutline) && e.score >= best && q.vouch(over, all) {
-					best, withLarger, found = e.score, tried, over
-				}
-			}
+// absent reports whether a place is in sight and clearly lacks a disc. The tool
+// may hide the disc's top and a part of its outline, so it gets the benefit of
+// the doubt.
+func (q *inquiry) absent(p place, sure []place) bool {
+	e := q.evidence(p, sure, 1)
+	if len(e.chosen) < leastOutline || len(e.surface) == 0 {
+		return false
+	}
+	if len(e.side) >= leastOutline {
+		e.colour = medianColour(e.side)
+	}
+	if q.rulesOut(e.colour, p.disc, colourLead) {
+		return true
+	}
+	needed := 0.75 * q.known.Present
+	if q.plain(p, q.known.Colours[p.disc-1], sure) {
+		if q.traceAt(p).showsSide() {
+			needed = 0.95 * q.known.Plain
+		} else if p.level > 0 {
+			return false // From overhead, it may not show on a disc of its own colour.
 		}
 	}
-	return withLarger, found
+	return e.score < needed || q.hangs(p, e, hangingLead)
+}
+
+// illegal looks for the largest missing disc on top of a smaller one. Smaller
+// missing discs may be out of sight beneath it. It returns its place, whose disc
+// is 0 if it is not found, and the missing disc beneath if that is certain.
+func (q *inquiry) illegal(sure []place, stacks [3][]int, missing []int) (larger place, smaller int) {
+	for gap := range missing {
+		disc, rest := missing[len(missing)-1], missing[:len(missing)-1]
+		for peg, stack := range stacks {
+			over := place{disc, peg, len(stack) + gap}
+			if gap == 0 && (len(stack) == 0 || stack[len(stack)-1] > disc) || q.likelihood(over, nil) < q.known.Present {
+				continue
+			}
+			if gap > 0 && q.traceAt(over).blursRise(1.5) {
+				continue // From overhead, nothing shows that it lies higher than it should.
+			}
+			all := append(slices.Clone(sure), over)
+			for i := range len(rest) - gap {
+				all = append(all, place{rest[len(rest)-1-i], peg, over.level + 1 + i})
+			}
+			if !q.vouch(over, all, len(rest) == gap) {
+				continue
+			}
+			if gap == 1 {
+				if i := slices.IndexFunc(rest, func(under int) bool { return q.vouch(place{under, peg, len(stack)}, all, false) }); i >= 0 {
+					smaller = rest[i]
+				}
+			}
+			return over, smaller
+		}
+	}
+	return place{}, 0
 }
 
 // nameDiscs returns "disc 3" or "discs 1, 2 and 4".

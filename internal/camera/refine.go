@@ -34,7 +34,7 @@ func sightings(l *layout, lessons []lesson, grain, tolerance float64) []sighting
 		f, discs := s.frame(l, grain), places(s.stacks)
 		for _, p := range discs {
 			t := f.trace(l.disc(p), tolerance)
-			chosen := f.inSight(t, l.solids(without(discs, p), l.PlayMM/2))
+			chosen := f.inSight(t, l.solids(without(discs, p), l.slackMM()))
 			m := t.match(chosen)
 			seen := sighting{place: p, shake: s.shake, score: m.score}
 			for _, i := range chosen {

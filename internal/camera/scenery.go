@@ -63,12 +63,12 @@ func strongEdges(r *raster) []landmark {
 }
 
 // align finds the shake that puts landmarks on their edges, and the share of
-// them that it then finds.
-func align(r *raster, landmarks []landmark, gain float64) (shake, float64) {
+// them that it then finds. It looks as far as a share of the picture's width.
+func align(r *raster, landmarks []landmark, gain, far float64) (shake, float64) {
 	if len(landmarks) < fewLandmarks {
 		return shake{}, 1
 	}
-	best, middle := roughShake(r, landmarks, gain), r.middle()
+	best, middle := roughShake(r, landmarks, gain, far), r.middle()
 	score := func(s shake) (sum, found float64) {
 		for _, m := range landmarks {
 			share := r.contrastAt(s.apply(m.At, middle), m.Normal) / (gain * m.Contrast)
@@ -96,8 +96,8 @@ func align(r *raster, landmarks []landmark, gain float64) (shake, float64) {
 }
 
 // roughShake tries every other whole shift.
-func roughShake(r *raster, landmarks []landmark, gain float64) shake {
-	reach := int(shakeShare*float64(max(r.width, r.height))/2) + 1
+func roughShake(r *raster, landmarks []landmark, gain, far float64) shake {
+	reach := int(far*float64(max(r.width, r.height))/2) + 1
 	side := 2*reach + 1
 	sums := make([]float64, side*side)
 	for _, m := range landmarks {

@@ -26,7 +26,7 @@ func (f *frame) surface(a *aspect, shift xy, solids []cylinder, rings int) []col
 		perMM := math.Abs(a.outward(bearing).dot(a.outward(bearing.across()).across().unit()))
 		outerMM := a.radiusMM - max(f.stepMM()/3, 1.2/perMM)
 		for ring := range rings {
-			if outMM := outerMM * (1 - 0.22*float64(ring)); outMM > f.PegRadiusMM+2*f.PlayMM || f.PegHeightMM == 0 && outMM > 0 {
+			if outMM := outerMM * (1 - 0.22*float64(ring)); outMM > f.PegRadiusMM+f.PlayMM+f.slackMM() || f.PegHeightMM == 0 && outMM > 0 {
 				take(a.point(bearing, outMM, a.heightMM))
 			}
 		}

@@ -70,13 +70,17 @@ func (t thumbnail) shiftedLikeness(other thumbnail) float64 {
 
 // knocked reports whether a picture shows the learned scenery in another place.
 // Found is the share of the landmarks that were found where they belong.
-func (s *scenery) knocked(picture *raster, found float64) bool {
-	const alike, lead = 0.5, 0.03
+func (s *scenery) knocked(picture *raster, gain, found float64) bool {
+	const alike, lead = 0.6, 0.03
 	now := newThumbnail(picture)
 	inPlace := s.Thumbnail.likeness(now, 0, 0)
 	if inPlace > 0.75 {
 		// A slight knock loses the landmarks and leaves the thumbnail as it was.
-		return found < leastLandmarksFound
+		if found > (leastLandmarksFound+mostLandmarksFound)/2 {
+			return false
+		}
+		_, further := align(picture, s.Landmarks, gain, 3*shakeShare)
+		return further > max(found+0.2, (leastLandmarksFound+mostLandmarksFound)/2)
 	}
 	return s.Thumbnail.shiftedLikeness(now) > max(alike, inPlace+lead)
 }

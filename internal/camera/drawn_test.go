@@ -1,0 +1,83 @@
+package camera_test
+
+import (
+	"image/color"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"hanoibot/configs"
+	"hanoibot/internal/camera"
+	"hanoibot/internal/rigtest"
+	"hanoibot/planner/puzzle"
+	"hanoibot/sim"
+	drawn "hanoibot/sim/camera"
+)
+
+// learnAndRead learns the simulator's frames of some discs, and then reads
+// random positions as they are, with a disc gone, and with two discs swapped.
+func learnAndRead(t *testing.T, rig *configs.Rig, view drawn.View, discs int) {
+	t.Helper()
+	eye := drawn.NewAt(rigtest.Must(sim.New(rig, [3][]int{})), rig, view)
+	var examples []camera.Example
+	for peg := puzzle.A; peg <= puzzle.C; peg++ {
+		tower := rigtest.Must(puzzle.Tower(discs, peg))
+		examples = append(examples, camera.Example{Position: tower, Picture: eye.Still(tower.Stacks())})
+	}
+	reader, err := camera.Learn(rig.Set, examples)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed := range uint64(rigtest.SweepSize(2, 4, 40)) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var stacks [3][]int
+		var last int // the peg of disc 1
+		for disc := discs; disc >= 1; disc-- {
+			last = random.IntN(3)
+			stacks[last] = append(stacks[last], disc)
+		}
+		if got := reader.Read(eye.Still(stacks), discs); got.Cause != "" || !reflect.DeepEqual(got.Stacks, stacks) {
+			t.Errorf("%v is read as %+v", stacks, got)
+		}
+		stack := stacks[last]
+		stacks[last] = stack[:len(stack)-1]
+		if got := reader.Read(eye.Still(stacks), discs); got.Cause != camera.Missing || !slices.Equal(got.Missing, []int{1}) {
+			t.Errorf("%v is read as %+v, want disc 1 missing", stacks, got)
+		}
+		if stacks[last] = stack; len(stack) > 1 {
+			i := random.IntN(len(stack) - 1)
+			stack[i], stack[i+1] = stack[i+1], stack[i]
+			if got := reader.Read(eye.Still(stacks), discs); got.Cause == "" {
+				t.Errorf("%v is misread as %v", stacks, got.Position)
+			}
+		}
+	}
+	eye.Knock()
+	if got := reader.Read(eye.Still(examples[0].Position.Stacks()), discs); got.Cause != camera.Moved {
+		t.Errorf("after a knock it reads %+v", got)
+	}
+}
+
+func TestEveryPresetIsLearnedAndRead(t *testing.T) {
+	for _, name := range configs.Presets() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			rig := rigtest.Preset(name)
+			learnAndRead(t, rig, drawn.Front(rig), rigtest.SweepSize(3, 3, len(rig.Set.DiscDiametersMM)))
+		})
+	}
+}
+
+func TestOtherViewsAreLearnedAndRead(t *testing.T) {
+	for name, view := range map[string]drawn.View{
+		"low, in one colour": {TurnDeg: 20, UpDeg: 12, Colours: []color.RGBA{{R: 200, G: 160, B: 90}}},
+		"overhead":           {UpDeg: 90},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			view.Width, view.Height = 640, 360
+			learnAndRead(t, rigtest.Preset("mearm"), view, 4)
+		})
+	}
+}
