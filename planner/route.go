@@ -86,7 +86,7 @@ func (p *Plan) clearHeightMM(r route) float64 {
 		standing -= 1 << (8 * r.from())
 		hangingMM = set.DiscThicknessMM
 	} else if p.looks() && set.HasPegs() {
-		hangingMM = set.DiscThicknessMM
+		hangingMM = max(hangingMM, set.DiscThicknessMM-p.spareClearanceMM())
 	} else if p.looks() {
 		// Room for the last disc on either other pad is also room for it under the tool.
 		standing += 1<<(8*r.to()) + 1<<(8*third(r.from(), r.to()))

@@ -24,6 +24,16 @@ func (p *Plan) hoverAt(peg puzzle.Peg, discs uint8) driver.Joints {
 	return p.over(peg, zMM)
 }
 
+// spareClearanceMM is how much of the clearance a sticking disc does without. Such a disc is
+// rare, and a slow lift pays for its height in every move. Lag and errors keep their share.
+func (p *Plan) spareClearanceMM() float64 {
+	if p.caps.Settle > 0 {
+		return 0
+	}
+	clearanceMM := p.rig.Motion.ClearanceMM
+	return max(0, min(clearanceMM/2, clearanceMM-p.worstError().VerticalMM))
+}
+
 func (p *Plan) planDescent(s stackTop) (driver.Stroke, error) {
 	hover := p.hoverAt(s.peg, s.level)
 	return p.shape(hover, p.gripAt(s.peg, s.level), p.machine.Pose(hover).Z)
