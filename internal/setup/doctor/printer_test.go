@@ -26,6 +26,9 @@ func TestAToolThatHangsBelowTheNozzle(t *testing.T) {
 func TestAProbeHasToBeLowerThanTheTool(t *testing.T) {
 	rig := rigtest.Preset("ender3")
 	configs.Own[marlin.Keys](rig.Driver).ClearSpotMM = [2]float64{117.5, 117.5}
+	for peg := range rig.Set.PegsMM {
+		rig.Set.PegsMM[peg].Y = 40 // away from that spot
+	}
 	w := admit(rig, rig)
 	w.printer().Configure(func(c *simmarlin.Config) { c.ListsProbe = true })
 	w.overhear = func(q Question) (string, bool) { return "n", q.subject == probeIsLowest }
