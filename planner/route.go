@@ -82,12 +82,13 @@ func (p *Plan) planRoute(r route) (driver.Stroke, error) {
 func (p *Plan) clearHeightMM(r route) float64 {
 	set := &p.rig.Set
 	standing, hangingMM := r.heights(), p.rig.Tool.JawDepthMM
-	if r.is(carrying) {
+	switch {
+	case r.is(carrying):
 		standing -= 1 << (8 * r.from())
 		hangingMM = set.DiscThicknessMM
-	} else if p.looks() && set.HasPegs() {
+	case p.looks() && set.HasPegs():
 		hangingMM = max(hangingMM, set.DiscThicknessMM-p.spareClearanceMM())
-	} else if p.looks() {
+	case p.looks():
 		// Room for the last disc on either other pad is also room for it under the tool.
 		standing += 1<<(8*r.to()) + 1<<(8*third(r.from(), r.to()))
 	}
