@@ -71,9 +71,10 @@ func Learn(set configs.Set, examples []Example) (*Reader, error) {
 
 	// Most scenes yield to a short search, so the long one is kept for the rest.
 	err = errors.New("cannot find the set in the pictures; check that each shows the position it is labelled with, " +
-		"that the rig gives this set's sizes, and that the camera stood still and sees all three pegs")
+		"that the rig gives this set's sizes, and that the camera stood still and sees all three pegs; " +
+		"it is found most easily if you " + towerAdvice)
 	bestScore := 0.0
-	for _, e := range []effort{{blobs: 5, guesses: 12, rounds: 1 + len(rig.RadiiMM)/2}, {blobs: 10, guesses: 32, rounds: 6, unusual: true}} {
+	for _, e := range []effort{{blobs: 5, guesses: 12, rounds: 1 + len(rig.RadiiMM)/2}, {blobs: 6, guesses: 32, rounds: 6, unusual: true}} {
 		for _, v := range finder.views(e) {
 			fitted := rig.clone()
 			fitted.View = v
@@ -257,5 +258,5 @@ func measureGrain(l *layout, lessons []lesson) float64 {
 			}
 		}
 	}
-	return max(blackLevel/4, quantile(rims, 0.25)/7, min(max(quantile(base, 0.7), quantile(sides, 0.7)), quantile(rims, 0.25)/2))
+	return max(blackLevel/4, quantile(rims, 0.25)/9, min(max(quantile(base, 0.7), quantile(sides, 0.7)), quantile(rims, 0.25)/2))
 }

@@ -208,8 +208,12 @@ func (c *locator) score(terms []float64, level int) float64 {
 // guesses tries every direction for each pair of likely places of A and C.
 func (c *locator) guesses(e effort) []guess {
 	var all []guess
-	blobsC := c.changes[2].blobs(e.blobs)
-	for _, a := range c.changes[0].blobs(e.blobs) {
+	blobsA, blobsC := c.changes[0].blobs(e.blobs), c.changes[2].blobs(e.blobs)
+	if e.unusual {
+		busy := c.busy().blobs(e.blobs)
+		blobsA, blobsC = append(blobsA, busy...), append(blobsC, busy...)
+	}
+	for _, a := range blobsA {
 		for _, b := range blobsC {
 			for elevation := 10.0; elevation < 90; elevation += 13 {
 				for azimuth := 0.0; azimuth < 360; azimuth += 12 {
@@ -230,6 +234,19 @@ func (c *locator) guesses(e effort) []guess {
 		}
 	}
 	return all
+}
+
+// busy maps where the examples have many edges that they do not share. It finds
+// stacks of one colour, which differ in little but their rims.
+func (c *locator) busy() *field {
+	first := c.directions[0][0]
+	f := newField(first.width, first.height, first.scale)
+	for _, levels := range c.directions {
+		for k, cell := range levels[0].cells {
+			f.cells[k].X += cell.dot(cell) / float64(len(c.directions))
+		}
+	}
+	return f.halved()
 }
 
 // suits reports whether a blob could be a stack of some radius in pixels.

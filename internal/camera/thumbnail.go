@@ -71,7 +71,7 @@ func (t thumbnail) shiftedLikeness(other thumbnail) float64 {
 // knocked reports whether a picture shows the learned scenery in another place.
 // Found is the share of the landmarks that were found where they belong.
 func (s *scenery) knocked(picture *raster, gain, found float64) bool {
-	const alike, lead = 0.6, 0.03
+	const alike, lead = 0.6, 0.12
 	now := newThumbnail(picture)
 	inPlace := s.Thumbnail.likeness(now, 0, 0)
 	if inPlace > 0.75 {
