@@ -126,7 +126,8 @@ func accountsForDiscs(reading camera.Reading) bool {
 
 func sameStacks(a, b [3][]int) bool { return slices.EqualFunc(a[:], b[:], slices.Equal) }
 
-// lookSteadily reads fresh frames until one is as expected, or two in a row agree on the discs.
+// lookSteadily reads fresh frames until one is as expected, or two agree on the discs
+// with none against them in between.
 func (c *Controller) lookSteadily(ctx context.Context, expected func(camera.Reading) bool) (camera.Reading, error) {
 	if err := c.openCamera(); err != nil {
 		return camera.Reading{}, err
@@ -147,7 +148,9 @@ func (c *Controller) lookSteadily(ctx context.Context, expected func(camera.Read
 			return reading, nil
 		}
 		why := "its frames do not agree with each other"
-		if !accountsForDiscs(reading) {
+		if accountsForDiscs(reading) {
+			last = reading
+		} else {
 			why = reading.Why
 			c.sayUnseen(reading)
 		}
@@ -159,7 +162,7 @@ func (c *Controller) lookSteadily(ctx context.Context, expected func(camera.Read
 		case now-start > patience:
 			return reading, unseenf("the camera could not tell for %.0f s where the discs are: %s", patience.Seconds(), why)
 		}
-		last, since = reading, now+min(max((now-start)/2, nearestFrames), furthestFrames)
+		since = now + min(max((now-start)/2, nearestFrames), furthestFrames)
 	}
 }
 
