@@ -93,7 +93,12 @@ func TestNoSpoiltPictureIsMisread(t *testing.T) {
 	read := 0
 	for _, tc := range woodPictures {
 		from := picture("toy-wood/" + tc.file)
-		for seed := range uint64(rigtest.SweepSize(6, 12, 300)) {
+		// With these seeds, noise on the wood's grain looks most like disc 1.
+		seeds := []uint64{108, 160, 209, 235}
+		for seed := range uint64(rigtest.SweepSize(2, 8, 300)) {
+			seeds = append(seeds, seed)
+		}
+		for _, seed := range seeds {
 			got := wood().Read(spoil(rand.New(rand.NewPCG(seed, 0)), from), 6)
 			if got.Cause != "" {
 				continue

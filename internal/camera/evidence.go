@@ -141,7 +141,23 @@ func (q *inquiry) vouch(p place, all []place, top bool) bool {
 			return false
 		}
 	}
-	return !top || !q.hangs(p, e, -hangingLead)
+	return !top || !q.hangs(p, e, -hangingLead) && (!q.plain(p, e.colour, all) || q.beatsChance(p, e))
+}
+
+// beatsChance reports whether an outline fits clearly better than wrong ones
+// near it. In a grainy or noisy picture, any outline finds some edges.
+func (q *inquiry) beatsChance(p place, e evidence) bool {
+	t := q.traceAt(p)
+	wrong := []place{{p.disc - 1, p.peg, p.level}, {p.disc + 1, p.peg, p.level}, {p.disc, p.peg, p.level + 1}}
+	if t.blursRise(1) {
+		// From high above, all of those share much of the true outline.
+		wrong = []place{{p.disc + 2, p.peg, p.level}}
+	}
+	chance := 0.0
+	for _, w := range wrong {
+		chance += rivalMatch(q.traceAt(w), t, e).score / float64(len(wrong))
+	}
+	return e.score > chance+chanceLead
 }
 
 // sizeLead is by how much a disc's outline fits better than another size's in
@@ -216,6 +232,8 @@ const (
 	leastSizeLead = 0.05
 	// hangingLead is by how much one height must fit better than another.
 	hangingLead = 0.05
+	// chanceLead is by how much an outline must beat chance where colour is no help.
+	chanceLead = 0.15
 	// leastRim is the score that each rim needs where colour is no help.
 	leastRim = 0.25
 )

@@ -57,14 +57,14 @@ func places(stacks [3][]int) []place {
 	return all
 }
 
-// radiusMM also answers for one size below the smallest disc and one above the
-// largest, so that every disc has two neighbours to be told from.
+// radiusMM also answers for one size below the smallest disc and for those above the
+// largest, so that every disc has neighbours to be told from.
 func (l *layout) radiusMM(disc int) float64 {
 	switch {
 	case disc < 1:
 		return max(l.RadiiMM[0]-l.stepMM(), l.RadiiMM[0]/2)
 	case disc > len(l.RadiiMM):
-		return l.largestMM() + l.stepMM()
+		return l.largestMM() + float64(disc-len(l.RadiiMM))*l.stepMM()
 	}
 	return l.RadiiMM[disc-1]
 }

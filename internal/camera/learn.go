@@ -75,11 +75,22 @@ func Learn(set configs.Set, examples []Example) (*Reader, error) {
 		"it is found most easily if you " + towerAdvice)
 	bestScore := 0.0
 	for _, e := range []effort{{blobs: 5, guesses: 12, rounds: 1 + len(rig.RadiiMM)/2}, {blobs: 6, guesses: 32, rounds: 6, unusual: true}} {
-		for _, v := range finder.views(e) {
+		try := func(v view) {
 			fitted := rig.clone()
 			fitted.View = v
 			if score := fitted.refine(&rig, lessons, blackLevel/2, 2.5, 2, 1.5, 1, 1); score > bestScore {
 				bestScore, known.Layout = score, fitted
+			}
+		}
+		for _, v := range finder.views(e) {
+			try(v)
+		}
+		// In a tower of thin discs, the fit can still settle on the wrong rims.
+		for _, nudge := range [...]struct{ levels, tilt float64 }{{0.3, 0}, {-0.3, 0}, {0, 3}, {0, -3}, {0.3, 3}, {-0.3, 3}, {0.3, -3}, {-0.3, -3}} {
+			if v := known.Layout.View; bestScore > leastPresent && bestScore < closeFit {
+				v.TargetMM.Z += nudge.levels * rig.ThicknessMM
+				v.Elevation += nudge.tilt * degree
+				try(v)
 			}
 		}
 		if bestScore < leastPresent {
@@ -145,6 +156,9 @@ func lineUp(examples []Example, shrink int) ([]lesson, error) {
 	}
 	return lessons, nil
 }
+
+// closeFit is a mean score that leaves a better fit no room.
+const closeFit = 0.93
 
 // leastPresent is a score that chance edges do not reach on any set.
 const leastPresent = 0.45

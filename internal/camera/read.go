@@ -222,10 +222,11 @@ func (q *inquiry) absent(p place, sure []place) bool {
 	if len(e.chosen) < leastOutline || len(e.surface) == 0 {
 		return false
 	}
+	slack := colourLead
 	if len(e.side) >= leastOutline {
-		e.colour = medianColour(e.side)
+		e.colour, slack = medianColour(e.side), 0
 	}
-	if q.rulesOut(e.colour, p.disc, colourLead) {
+	if q.rulesOut(e.colour, p.disc, slack) {
 		return true
 	}
 	needed := 0.75 * q.known.Present

@@ -42,7 +42,7 @@ func evolve(random *rand.Rand, start, spread []float64, generations int, score f
 	for range generations {
 		root := cholesky(covariance)
 		for k := range trials {
-			at := append(trials[k].at[:0], mean...)
+			at := slices.Clone(mean)
 			for j := range n {
 				draw := random.NormFloat64()
 				for i := j; i < n; i++ {
