@@ -133,8 +133,11 @@ func (q *inquiry) vouch(p place, all []place, top bool) bool {
 		}
 		lead := q.sizeLead(p, e, disc)
 		// If the other size has a place too, a mistake would be a swap of the
-		// two, and both places speak to that.
-		if i := slices.IndexFunc(all, func(o place) bool { return o.disc == disc }); i >= 0 && math.Abs(lead) < leastSizeLead {
+		// two, and both places speak to that. Colour that leans the right way
+		// lets the other place outweigh even a poor fit here.
+		leans := e.colour.unlike(q.known.Colours[disc-1]) > own+colourLead/2
+		if i := slices.IndexFunc(all, func(o place) bool { return o.disc == disc }); i >= 0 &&
+			(math.Abs(lead) < leastSizeLead || leans && lead < 0) {
 			lead = (lead + q.sizeLead(all[i], q.evidence(all[i], all, 0), p.disc)) / 2
 		}
 		if lead < leastSizeLead {
