@@ -106,9 +106,16 @@ func (c *Controller) findDiscs(ctx context.Context, expected puzzle.Position) (p
 				return expected, err
 			}
 			continue
+		case err == nil && reading.Cause == camera.Missing:
+			if reading, err = c.awaitMissing(ctx, reading); err == nil && reading.Cause == "" {
+				return reading.Position, nil
+			} else if err == nil {
+				err = c.astray(reading)
+			}
 		case err == nil:
 			err = c.astray(reading)
-		case !errors.Is(err, ErrCannotTell) && !errors.Is(err, ErrInterrupted):
+		}
+		if !errors.Is(err, ErrCannotTell) && !errors.Is(err, ErrInterrupted) {
 			return expected, err
 		}
 		if move.Disc != 0 && reading.Cause != camera.Illegal {
@@ -116,6 +123,22 @@ func (c *Controller) findDiscs(ctx context.Context, expected puzzle.Position) (p
 		}
 		return expected, c.parkAfter(ctx, err)
 	}
+}
+
+// awaitMissing gives a missing disc time to show. A hand of its colour can pass for its absence.
+func (c *Controller) awaitMissing(ctx context.Context, missing camera.Reading) (camera.Reading, error) {
+	c.sayUnseen(missing)
+	defer c.sayUnseen(camera.Reading{})
+	for end := c.Clock().Now() + patience/2; c.Clock().Now() < end && !c.givesUp(); {
+		reading, err := c.awaitReading(ctx, c.Clock().Now()+furthestFrames)
+		if err != nil {
+			return missing, err
+		}
+		if reading.Cause == "" {
+			return c.lookSteadily(ctx, func(r camera.Reading) bool { return shows(r, reading.Position) })
+		}
+	}
+	return missing, nil
 }
 
 // astray ends the work for a disc that only a person can put back.
@@ -172,6 +195,9 @@ func (c *Controller) noDiscSticks(ctx context.Context) error {
 	reading, err := c.lookSteadily(ctx, func(r camera.Reading) bool {
 		return r.Cause == "" || r.Cause == camera.Hidden || r.Cause == camera.Unclear
 	})
+	if err == nil && reading.Cause == camera.Missing {
+		reading, err = c.awaitMissing(ctx, reading)
+	}
 	if err == nil && reading.Cause == camera.Missing {
 		return c.astray(reading)
 	}
