@@ -58,11 +58,12 @@ func (r *run) result(err error) (result, error) {
 	} else {
 		p := r.machine.Progress()
 		res.Moves, res.SolveS, res.stacks, res.HeldDisc = p.Moves, p.Solve.Seconds(), p.Position.Stacks(), p.Held
-		sound = r.machine.State().Suspect == "" && !errors.Is(err, control.ErrCannotTell)
+		sound = r.machine.State().Suspect == ""
 		for peg, stack := range res.stacks {
 			res.stacks[peg] = slices.DeleteFunc(stack, func(disc int) bool { return disc == res.HeldDisc })
 		}
 	}
+	sound = sound && !errors.Is(err, control.ErrCannotTell)
 	goal := solution.To().Stacks()
 	res.Solved, res.Position = sound && slices.EqualFunc(res.stacks[:], goal[:], slices.Equal), positionText(res.stacks)
 	if r.wrongEnd = err == nil && !res.Solved; r.wrongEnd {
