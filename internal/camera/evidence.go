@@ -126,25 +126,35 @@ func (q *inquiry) vouch(p place, all []place, top bool) bool {
 	if !q.shows(p, e, all) {
 		return false
 	}
+	if !q.beatsSizes(p, e, all, -1) || !q.beatsSizes(p, e, all, 1) {
+		return false
+	}
+	return !top || !q.hangs(p, e, -hangingLead) && (!q.plain(p, e.colour, all) || q.beatsChance(p, e))
+}
+
+// beatsSizes reports whether a disc is none of the smaller ones, for a step of
+// -1, or none of the larger. An outline that rules one size out rules out those beyond it.
+func (q *inquiry) beatsSizes(p place, e evidence, all []place, step int) bool {
 	own := e.colour.unlike(q.known.Colours[p.disc-1])
-	for _, disc := range []int{p.disc - 1, p.disc + 1} {
-		if disc < 1 || disc > len(q.known.Colours) || e.colour.unlike(q.known.Colours[disc-1]) > own+colourLead {
-			continue
+	for disc := p.disc + step; disc >= 1 && disc <= len(q.known.Colours); disc += step {
+		unlike := e.colour.unlike(q.known.Colours[disc-1])
+		if unlike > own+colourLead {
+			return true
 		}
 		lead := q.sizeLead(p, e, disc)
+		if lead >= leastSizeLead {
+			return true
+		}
 		// If the other size has a place too, a mistake would be a swap of the
 		// two, and both places speak to that. Colour that leans the right way
 		// lets the other place outweigh even a poor fit here.
-		leans := e.colour.unlike(q.known.Colours[disc-1]) > own+colourLead/2
-		if i := slices.IndexFunc(all, func(o place) bool { return o.disc == disc }); i >= 0 &&
-			(math.Abs(lead) < leastSizeLead || leans && lead < 0) {
-			lead = (lead + q.sizeLead(all[i], q.evidence(all[i], all, 0), p.disc)) / 2
-		}
-		if lead < leastSizeLead {
+		i := slices.IndexFunc(all, func(o place) bool { return o.disc == disc })
+		if i < 0 || lead <= -leastSizeLead && unlike <= own+colourLead/2 ||
+			(lead+q.sizeLead(all[i], q.evidence(all[i], all, 0), p.disc))/2 < leastSizeLead {
 			return false
 		}
 	}
-	return !top || !q.hangs(p, e, -hangingLead) && (!q.plain(p, e.colour, all) || q.beatsChance(p, e))
+	return true
 }
 
 // beatsChance reports whether an outline fits clearly better than wrong ones
