@@ -75,22 +75,25 @@ func Learn(set configs.Set, examples []Example) (*Reader, error) {
 		"it is found most easily if you " + towerAdvice)
 	bestScore := 0.0
 	for _, e := range []effort{{blobs: 5, guesses: 12, rounds: 1 + len(rig.RadiiMM)/2}, {blobs: 6, guesses: 32, rounds: 6, unusual: true}} {
-		try := func(v view) {
+		try := func(v view, tolerances []float64) {
 			fitted := rig.clone()
 			fitted.View = v
-			if score := fitted.refine(&rig, lessons, blackLevel/2, 2.5, 2, 1.5, 1, 1); score > bestScore {
+			if score := fitted.refine(&rig, lessons, blackLevel/2, tolerances...); score > bestScore {
 				bestScore, known.Layout = score, fitted
 			}
 		}
 		for _, v := range finder.views(e) {
-			try(v)
+			try(v, fromAfar)
+			if bestScore > leastPresent && bestScore < closeFit {
+				try(v, fromNearby)
+			}
 		}
 		// In a tower of thin discs, the fit can still settle on the wrong rims.
 		for _, nudge := range [...]struct{ levels, tilt float64 }{{0.3, 0}, {-0.3, 0}, {0, 3}, {0, -3}, {0.3, 3}, {-0.3, 3}, {0.3, -3}, {-0.3, -3}} {
 			if v := known.Layout.View; bestScore > leastPresent && bestScore < closeFit {
 				v.TargetMM.Z += nudge.levels * rig.ThicknessMM
 				v.Elevation += nudge.tilt * degree
-				try(v)
+				try(v, fromAfar)
 			}
 		}
 		if bestScore < leastPresent {
@@ -156,6 +159,10 @@ func lineUp(examples []Example, shrink int) ([]lesson, error) {
 	}
 	return lessons, nil
 }
+
+// A fit looks for edges within these multiples of the tolerance in turn. Where
+// rims lie only a few pixels apart, a wide look is drawn to the wrong ones.
+var fromAfar, fromNearby = []float64{2.5, 2, 1.5, 1, 1}, []float64{1.5, 1.5, 1, 1, 1}
 
 // closeFit is a mean score that leaves a better fit no room.
 const closeFit = 0.93
