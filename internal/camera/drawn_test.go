@@ -60,7 +60,8 @@ func learnAndRead(t *testing.T, rig *configs.Rig, view drawn.View, discs int) {
 }
 
 func TestEveryPresetIsLearnedAndRead(t *testing.T) {
-	for _, name := range configs.Presets() {
+	names := configs.Presets()
+	for _, name := range names[:rigtest.SweepSize(2, len(names), len(names))] {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			rig := rigtest.Preset(name)

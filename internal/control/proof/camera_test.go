@@ -41,7 +41,8 @@ func solveThree(t *testing.T, rig *configs.Rig, faults ...fault.Planned) (sim.Re
 }
 
 func TestACameraPutsMistakesRightOnEveryPreset(t *testing.T) {
-	for _, name := range configs.Presets() {
+	all := configs.Presets()
+	for _, name := range all[:rigtest.SweepSize(2, len(all), len(all))] {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			blind, _ := solveThree(t, rigtest.Preset(name))
