@@ -158,7 +158,7 @@ func (c *Controller) goAside(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("going out of the camera's way: %w", err)
 	}
-	return c.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
+	return c.travel(ctx, stroke)
 }
 
 // letGoAgain takes the tool to where a move ends. If its disc is not on it, it grips air there.

@@ -52,7 +52,7 @@ func (c *Controller) goHome(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
+	return c.travel(ctx, stroke)
 }
 
 // judgeDrift reports the steps that homing found to have been lost. Past what

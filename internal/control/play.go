@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"hanoibot/driver"
 	"hanoibot/planner"
 	"hanoibot/planner/puzzle"
 )
@@ -201,13 +202,18 @@ func (c *Controller) parkAfter(ctx context.Context, reason error) error {
 func (c *Controller) park(ctx context.Context) error {
 	stroke, err := c.plan.StrokeToPark(c.rest)
 	if err == nil {
-		err = c.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
+		err = c.travel(ctx, stroke)
 	}
 	if err != nil {
 		return fmt.Errorf("parking: %w", err)
 	}
 	c.records.change(parked(stroke.End() == c.driver.Capabilities().Home))
 	return nil
+}
+
+// travel makes a stroke that is no part of a move.
+func (c *Controller) travel(ctx context.Context, stroke driver.Stroke) error {
+	return c.send(ctx, planner.Command{Kind: planner.Park, Stroke: stroke, Duration: stroke.Duration()})
 }
 
 // send has the driver carry out a command, however often it is stopped and cleared.

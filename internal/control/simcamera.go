@@ -45,11 +45,12 @@ func learnFromStills(rig *configs.Rig) (*camera.Reader, error) {
 	}
 	stills := simcamera.New(machine, rig)
 	var examples []camera.Example
-	for peg := range 3 {
-		var stacks [3][]int
-		stacks[peg] = puzzle.Classic(len(rig.Set.DiscDiametersMM)).From().Stacks()[puzzle.A]
-		tower, _ := puzzle.FromStacks(stacks) // A tower is legal on any peg.
-		examples = append(examples, camera.Example{Position: tower, Picture: stills.Still(stacks)})
+	for peg := puzzle.A; peg <= puzzle.C; peg++ {
+		tower, err := puzzle.Tower(len(rig.Set.DiscDiametersMM), peg)
+		if err != nil {
+			return nil, err
+		}
+		examples = append(examples, camera.Example{Position: tower, Picture: stills.Still(tower.Stacks())})
 	}
 	return camera.Learn(rig.Set, examples)
 }
